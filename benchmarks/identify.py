@@ -9,7 +9,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from stresstyp.grammar import parse
+from stresstyp.theories.dresher_kaye.grammar import parse
 
 REPEATS = 3
 SPECIFICATION = 1031

@@ -42,10 +42,10 @@ def processes(folder: Path) -> None:
 
 
 def updates() -> None:
-    from stresstyp.experiment import Experiment
-    from stresstyp.training import Trainer
-    from stresstyp.typology import systems
-    from stresstyp.words import typology_words
+    from stresstyp.experiments.experiment import Experiment
+    from stresstyp.experiments.training import Trainer
+    from stresstyp.phonology.words import typology_words
+    from stresstyp.typology.systems import systems
 
     literal = runpy.run_path(str(LITERAL))
     spec = systems()[33].specifications[0]

@@ -10,16 +10,16 @@ from pathlib import Path
 import numpy as np
 from parselmouth.praat import call
 
-from stresstyp.learning.protocol import Schedule
+from stresstyp.experiments.protocol import Schedule
+from stresstyp.experiments.stress_tasks import Tokens
+from stresstyp.learners.gla import learn_stress
 from stresstyp.ot.evaluation import make_desk
-from stresstyp.ot.files import read_tableaux
 from stresstyp.ot.gla import hear, prepare
-from stresstyp.ot.hidden import learn_stress
-from stresstyp.ot.metrical import WEIGHTS, WORDS
 from stresstyp.ot.settings import INITIAL_VALUE, NOISE
-from stresstyp.outputs import tabulate
-from stresstyp.stress_tasks import Tokens
-from stresstyp.typology import typology
+from stresstyp.readers.tableaux import read_tableaux
+from stresstyp.theories.tesar_smolensky import WEIGHTS, WORDS
+from stresstyp.typology.outputs import tabulate
+from stresstyp.typology.systems import typology
 
 ROOT = Path(__file__).resolve().parents[1]
 # The tests already know how to drive Praat.

@@ -7,7 +7,7 @@ from typing import Any
 import typer
 
 from stresstyp_cli.main import make_app
-from stresstyp_db.cookbook import recipes
+from stresstyp_db.questions.cookbook import recipes
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 OUTPUT_OPTIONS = ("output_format", "output", "section")

@@ -4,15 +4,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from stresstyp.errors import StresstypError
-from stresstyp.grammar import Parse, derive, parse
-from stresstyp.parameters import PARAMETERS, Specification
+from stresstyp.phonology.feet import Parse
+from stresstyp.theories.dresher_kaye.grammar import derive, parse
+from stresstyp.theories.dresher_kaye.parameters import PARAMETERS, Specification
 
 if TYPE_CHECKING:
-    from stresstyp.descriptions import describe
-    from stresstyp.learning.task import Task
-    from stresstyp.training import learn
-    from stresstyp.traps import solve_traps
-    from stresstyp.typology import systems
+    from stresstyp.experiments.tasks import Task
+    from stresstyp.experiments.training import learn
+    from stresstyp.learnability.traps import solve_traps
+    from stresstyp.typology.descriptions import describe
+    from stresstyp.typology.systems import systems
 
 __version__ = "0.1.0"
 __all__ = [
@@ -31,11 +32,11 @@ __all__ = [
 
 # These need NumPy, Numba or SciPy, so they are imported when first used.
 _ON_DEMAND = {
-    "Task": "learning.task",
-    "describe": "descriptions",
-    "learn": "training",
-    "solve_traps": "traps",
-    "systems": "typology",
+    "Task": "experiments.tasks",
+    "describe": "typology.descriptions",
+    "learn": "experiments.training",
+    "solve_traps": "learnability.traps",
+    "systems": "typology.systems",
 }
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from stresstyp_db import Database
-from stresstyp_db.cookbook import recipes
+from stresstyp_db.questions.cookbook import recipes
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

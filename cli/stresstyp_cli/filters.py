@@ -6,7 +6,7 @@ import typer
 
 from stresstyp.errors import StresstypError
 from stresstyp_cli.options import option_group
-from stresstyp_db.selection import Filters
+from stresstyp_db.questions.selection import Filters
 
 Texts = list[str] | None
 

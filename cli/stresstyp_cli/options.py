@@ -14,8 +14,8 @@ import typer
 
 from stresstyp_db.answers import Answer, Table, section_of
 from stresstyp_db.files import refuse_overwriting
-from stresstyp_db.formats import Format, file_format, save, write_text
-from stresstyp_db.formats.documents import printable
+from stresstyp_db.presentation.formats import Format, file_format, save, write_text
+from stresstyp_db.presentation.formats.documents import printable
 from stresstyp_db.store import Store
 
 Command = Callable[..., Any]

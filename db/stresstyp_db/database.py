@@ -10,11 +10,8 @@ from typing import Any, Concatenate, ParamSpec
 
 import pandas as pd
 
-from stresstyp_db import building
 from stresstyp_db.answers import Answer, Table
-from stresstyp_db.attest import managing
-from stresstyp_db.ot import learning, ranking
-from stresstyp_db.plots import curve, outcomes
+from stresstyp_db.presentation.plots import curve, outcomes
 from stresstyp_db.questions import (
     analyses,
     compare,
@@ -22,6 +19,7 @@ from stresstyp_db.questions import (
     experiments,
     identify,
     languages,
+    ot_rank,
     parse,
     report,
     show,
@@ -31,9 +29,8 @@ from stresstyp_db.questions import (
     triggers,
     why,
 )
-from stresstyp_db.running import reproduction, runner
-from stresstyp_db.sql import export
 from stresstyp_db.store import Store
+from stresstyp_db.writing import building, export, ot_learn, reproduction, runner, sources
 
 Arguments = ParamSpec("Arguments")
 
@@ -112,18 +109,18 @@ class Database:
     sql = _method(sql.sql)
     export = _method(export.export)
 
-    attest_import = _method(managing.import_source)
-    attest_remove = _method(managing.remove_source)
+    attest_import = _method(sources.import_source)
+    attest_remove = _method(sources.remove_source)
     attest_list = _method(languages.sources)
     attest_gaps = _method(languages.gaps)
     languages = _method(languages.languages)
     identify = _method(identify.identify)
 
-    ot_learn = _method(learning.ot_learn)
+    ot_learn = _method(ot_learn.ot_learn)
 
     def ot_rank(self, file: Path | str, pairs: Path | str | None = None) -> Any:
         """Rank constraints on categorical data, by Recursive Constraint Demotion."""
-        return _presented(ranking.ot_rank(file, pairs))
+        return _presented(ot_rank.ot_rank(file, pairs))
 
     plot_curve = _method(curve.plot_curve)
     plot_types = _method(outcomes.plot_types)

@@ -154,7 +154,7 @@ class Store:
         return revision
 
     def _upgrade(self) -> None:
-        from stresstyp_db.building import complete
+        from stresstyp_db.writing.building import complete
 
         with self._transaction() as connection, closing(self._connect()) as original:
             # Read under the write lock: another process may have upgraded it first.

@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 
 from stresstyp.attestation.records import COMPATIBLE, EXACT, WEIGHT_UNSPECIFIED, Language, Miss, sentences
 from stresstyp.errors import StresstypError
-from stresstyp.outputs import Outputs, tabulate
 from stresstyp.readers.acceptor import Acceptor
-from stresstyp.typology import typology
+from stresstyp.typology.outputs import Outputs, tabulate
+from stresstyp.typology.systems import typology
 
 # Longest word tried, by number of weights. Two weights go past the typology's seven syllables.
 LONGEST = {1: 9, 2: 9, 3: 7, 4: 6, 5: 5}

@@ -8,11 +8,11 @@ from stresstyp.attestation.acceptors import match_acceptor
 from stresstyp.attestation.records import ACCEPTORS, ANNOTATIONS, EXACT, WALS, Language, Source, sentences
 from stresstyp.attestation.wals import CODES, match_wals
 from stresstyp.errors import StresstypError
-from stresstyp.parameters import Specification
 from stresstyp.readers.acceptor import read_acceptor
 from stresstyp.readers.cldf import find_metadata, read_cldf
 from stresstyp.readers.table import Record, UserTable, read_table
-from stresstyp.typology import typology
+from stresstyp.theories.dresher_kaye.parameters import Specification
+from stresstyp.typology.systems import typology
 
 INDEX_NAME = "languages.csv"
 MAX_LANGUAGES = 100_000

@@ -6,9 +6,9 @@ from functools import cache
 import numpy as np
 
 from stresstyp.attestation.records import COMPATIBLE, Language, sentences
-from stresstyp.parameters import all_specifications
-from stresstyp.typology import System, typology
-from stresstyp.words import MAIN, SECONDARY, TYPOLOGY_LENGTH
+from stresstyp.phonology.words import MAIN, SECONDARY, TYPOLOGY_LENGTH
+from stresstyp.theories.dresher_kaye.parameters import all_specifications
+from stresstyp.typology.systems import System, typology
 
 # By feature, the names of codes 1, 2, ... (Goedemans & van der Hulst 2013), shortened.
 CODES = {

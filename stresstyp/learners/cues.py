@@ -1,15 +1,15 @@
-"""Dresher & Kaye's ordered cue learner. It sees only words and their stress; the cues are in `stresstyp.cues`."""
+"""Dresher & Kaye's ordered cue learner. It sees only words and their stress; the cues stand with the theory."""
 
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from stresstyp.cues import VIEWS, comparison_keys, set_parameters, signs
-from stresstyp.learning.chance import first_hearings
-from stresstyp.learning.compiled import Integers, Seeds, kernel
-from stresstyp.learning.protocol import Outcomes, Schedule, blank_outcomes, check_specification
-from stresstyp.learning.task import Exam
-from stresstyp.stress_tasks import StressTask
+from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes, check_specification
+from stresstyp.experiments.stress_tasks import StressTask
+from stresstyp.experiments.tasks import Exam
+from stresstyp.learners.kernels.compiled import Integers, Seeds, kernel
+from stresstyp.learners.kernels.random_numbers import first_hearings
+from stresstyp.theories.dresher_kaye.cues import VIEWS, comparison_keys, set_parameters, signs
 
 CONTRASTS = 2
 

@@ -7,13 +7,13 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from stresstyp.learning.chance import Urn, draw
-from stresstyp.learning.compiled import Seeds, kernel
-from stresstyp.learning.diagrams import SETTINGS, Diagrams, make_diagrams
-from stresstyp.learning.expectation import UNDECIDED, count_matches, reward, unpack, update
-from stresstyp.learning.lanes import load
-from stresstyp.learning.protocol import Outcomes, Schedule, blank_outcomes, check_grammar
-from stresstyp.learning.task import Exam, Task
+from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes, check_grammar
+from stresstyp.experiments.tasks import Exam, Task
+from stresstyp.learners.kernels.compiled import Seeds, kernel
+from stresstyp.learners.kernels.diagrams import SETTINGS, Diagrams, make_diagrams
+from stresstyp.learners.kernels.expectation import UNDECIDED, count_matches, reward, unpack, update
+from stresstyp.learners.kernels.lanes import load
+from stresstyp.learners.kernels.random_numbers import Urn, draw
 
 
 def train(task: Task, settings: Mapping[str, float], seeds: Seeds, schedule: Schedule) -> Outcomes:

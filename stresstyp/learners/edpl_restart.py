@@ -10,13 +10,13 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from stresstyp.learning.chance import Urn, draw, thirty_two_uniforms
-from stresstyp.learning.compiled import Seeds, inlined, kernel
-from stresstyp.learning.diagrams import SETTINGS, Diagrams, make_diagrams
-from stresstyp.learning.expectation import SCALE, UNDECIDED, count_matches, reward, unpack, update
-from stresstyp.learning.lanes import Lanes, lane, load, swap_pairs
-from stresstyp.learning.protocol import Outcomes, Schedule, blank_outcomes, check_grammar
-from stresstyp.learning.task import Exam, Task
+from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes, check_grammar
+from stresstyp.experiments.tasks import Exam, Task
+from stresstyp.learners.kernels.compiled import Seeds, inlined, kernel
+from stresstyp.learners.kernels.diagrams import SETTINGS, Diagrams, make_diagrams
+from stresstyp.learners.kernels.expectation import SCALE, UNDECIDED, count_matches, reward, unpack, update
+from stresstyp.learners.kernels.lanes import Lanes, lane, load, swap_pairs
+from stresstyp.learners.kernels.random_numbers import Urn, draw, thirty_two_uniforms
 
 CALM_RATE = 0.1
 CALMING = 1.02

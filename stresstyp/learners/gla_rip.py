@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from stresstyp.learning.compiled import Seeds
-from stresstyp.learning.protocol import Outcomes, Schedule
-from stresstyp.ot.hidden import learn_stress
-from stresstyp.stress_tasks import StressTask
+from stresstyp.experiments.protocol import Outcomes, Schedule
+from stresstyp.experiments.stress_tasks import StressTask
+from stresstyp.learners.gla import learn_stress
+from stresstyp.learners.kernels.compiled import Seeds
 
 
 def train(task: StressTask, settings: Mapping[str, float], seeds: Seeds, schedule: Schedule) -> Outcomes:

@@ -7,10 +7,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from stresstyp.learning.chance import below, first_hearings
-from stresstyp.learning.compiled import Booleans, Floats, Integers, Seeds, inlined, kernel
-from stresstyp.learning.protocol import TEST_SAMPLES, Outcomes, Schedule, admit_sample, blank_outcomes, note_stop
-from stresstyp.learning.task import Exam, Task
+from stresstyp.experiments.protocol import TEST_SAMPLES, Outcomes, Schedule, admit_sample, blank_outcomes, note_stop
+from stresstyp.experiments.tasks import Exam, Task
+from stresstyp.learners.kernels.compiled import Booleans, Floats, Integers, Seeds, inlined, kernel
+from stresstyp.learners.kernels.random_numbers import below, first_hearings
 
 
 def train(task: Task, settings: Mapping[str, float], seeds: Seeds, schedule: Schedule) -> Outcomes:

@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from stresstyp.learning.chance import sixteen_integers
-from stresstyp.learning.compiled import Seeds, inlined, kernel
-from stresstyp.learning.lanes import Lanes, aligned_rows, bits, choose, load, reinterpret, store
-from stresstyp.learning.protocol import Outcomes, Schedule, blank_outcomes, check_grammar
-from stresstyp.learning.task import Exam, Task
+from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes, check_grammar
+from stresstyp.experiments.tasks import Exam, Task
+from stresstyp.learners.kernels.compiled import Seeds, inlined, kernel
+from stresstyp.learners.kernels.lanes import Lanes, aligned_rows, bits, choose, load, reinterpret, store
+from stresstyp.learners.kernels.random_numbers import sixteen_integers
 
 LANES = 16
 CERTAIN = 2**31

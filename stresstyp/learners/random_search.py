@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from stresstyp.learning.chance import below, trials_until
-from stresstyp.learning.compiled import Floats, Seeds, kernel
-from stresstyp.learning.protocol import Outcomes, Schedule, blank_outcomes, check_specification
-from stresstyp.learning.task import Exam, Task
+from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes, check_specification
+from stresstyp.experiments.tasks import Exam, Task
+from stresstyp.learners.kernels.compiled import Floats, Seeds, kernel
+from stresstyp.learners.kernels.random_numbers import below, trials_until
 
 
 def train(task: Task, settings: Mapping[str, float], seeds: Seeds, schedule: Schedule) -> Outcomes:

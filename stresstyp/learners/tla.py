@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from stresstyp.learning.chain import flip_chances
-from stresstyp.learning.chance import below, trials_until, uniform
-from stresstyp.learning.compiled import Floats, Seeds, kernel
-from stresstyp.learning.protocol import Outcomes, Schedule, blank_outcomes, check_specification
-from stresstyp.learning.task import Exam, Task
+from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes, check_specification
+from stresstyp.experiments.tasks import Exam, Task
+from stresstyp.learners.kernels.chain import flip_chances
+from stresstyp.learners.kernels.compiled import Floats, Seeds, kernel
+from stresstyp.learners.kernels.random_numbers import below, trials_until, uniform
 
 
 def train(task: Task, settings: Mapping[str, float], seeds: Seeds, schedule: Schedule) -> Outcomes:

@@ -7,10 +7,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from stresstyp.learning.chance import first_hearings
-from stresstyp.learning.compiled import Booleans, Floats, Seeds, kernel
-from stresstyp.learning.protocol import Outcomes, Schedule, blank_outcomes, check_grammar
-from stresstyp.learning.task import Exam, Task
+from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes, check_grammar
+from stresstyp.experiments.tasks import Exam, Task
+from stresstyp.learners.kernels.compiled import Booleans, Floats, Seeds, kernel
+from stresstyp.learners.kernels.random_numbers import first_hearings
 
 OPEN = 0.5
 

@@ -10,9 +10,9 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
-from stresstyp.learning.chance import below
-from stresstyp.learning.compiled import Floats, Integers, Seeds, inlined
-from stresstyp.ot.gaussian import normal
+from stresstyp.learners.kernels.compiled import Floats, Integers, Seeds, inlined
+from stresstyp.learners.kernels.gaussian import normal
+from stresstyp.learners.kernels.random_numbers import below
 from stresstyp.ot.tableaux import Marks
 
 Bits = NDArray[np.uint64]

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stresstyp.learning.chance import Urn, draw, fill_urn
-from stresstyp.learning.compiled import Floats, Integers, Seeds, inlined, kernel
+from stresstyp.learners.kernels.compiled import Floats, Integers, Seeds, inlined, kernel
+from stresstyp.learners.kernels.random_numbers import Urn, draw, fill_urn
 from stresstyp.ot.evaluation import Contests, Desk, make_contests, produce, tableau_rows
 from stresstyp.ot.tableaux import Marks, Tableaux
 

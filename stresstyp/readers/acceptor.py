@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from stresstyp.errors import StresstypError
+from stresstyp.phonology.words import MAIN, SECONDARY, UNSTRESSED
 from stresstyp.readers.files import read_text
-from stresstyp.words import MAIN, SECONDARY, UNSTRESSED
 
 MAX_TRANSITIONS = 2_000
 MAX_PATHS = 500_000

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ipatok import ipa, tokenise
 
 from stresstyp.errors import StresstypError
-from stresstyp.words import MAIN, MAX_SYLLABLES, SECONDARY, UNSTRESSED
+from stresstyp.phonology.words import MAIN, MAX_SYLLABLES, SECONDARY, UNSTRESSED
 
 MAX_CHARACTERS = 10 * MAX_SYLLABLES
 STRESS_AFTER = {"ˈ": MAIN, "ˌ": SECONDARY, ".": UNSTRESSED}

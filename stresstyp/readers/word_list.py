@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from stresstyp.errors import StresstypError
+from stresstyp.phonology.words import main_stress_only, read_stress, read_word, word_length
 from stresstyp.readers.ipa import read_ipa
 from stresstyp.readers.table import AmbiguousAmountError, UserTable, read_table
-from stresstyp.words import main_stress_only, read_stress, read_word, word_length
 
 # Every system must parse every distinct shape, so this bounds the work.
 MAX_SYLLABLES_IN_SHAPES = 500_000

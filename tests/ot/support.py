@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from parselmouth import praat
 
-from stresstyp.ot.praat import encode_grammar
 from stresstyp.ot.tableaux import Tableau, Tableaux
+from stresstyp.readers.praat import encode_grammar
 
 ROOT = Path(__file__).parents[2]
 PATER = ROOT / "docs/examples/pater.txt"

@@ -8,15 +8,15 @@ import numpy as np
 import pytest
 
 from ot.support import PATER, R_DROPPING, optima, praat_pairs, praat_read, praat_values
-from stresstyp.ot.files import read_tableaux
-from stresstyp.ot.learning import Run
-from stresstyp.ot.metrical import CONSTRAINTS, metrical_tableaux
+from stresstyp.ot.gradual import Run
 from stresstyp.ot.settings import Settings
+from stresstyp.readers.tableaux import read_tableaux
+from stresstyp.theories.tesar_smolensky import CONSTRAINTS, metrical_tableaux
 from stresstyp_cli.main import main
-from stresstyp_db.building import build
-from stresstyp_db.ot.analyses import store_analyses
-from stresstyp_db.ot.summary import Summary
+from stresstyp_db.questions.ot_summary import Summary
 from stresstyp_db.store import Store
+from stresstyp_db.writing.building import build
+from stresstyp_db.writing.ot_analyses import store_analyses
 
 
 @pytest.fixture(autouse=True)

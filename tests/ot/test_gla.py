@@ -20,12 +20,12 @@ from ot.support import (
     shared_file,
 )
 from stresstyp.errors import StresstypError
+from stresstyp.learners.kernels.gaussian import normal
 from stresstyp.ot.evaluation import make_desk
-from stresstyp.ot.files import read_tableaux
-from stresstyp.ot.gaussian import normal
 from stresstyp.ot.gla import generate, hear, prepare
-from stresstyp.ot.learning import GradualLearner, outranking_probability
+from stresstyp.ot.gradual import GradualLearner, outranking_probability
 from stresstyp.ot.settings import Settings
+from stresstyp.readers.tableaux import read_tableaux
 
 
 def run(tableaux, repeat=0, **settings):

@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from stresstyp import grammar
+from stresstyp.theories.dresher_kaye import grammar
 from stresstyp_web.feet import drawing
 from stresstyp_web.links import command
 

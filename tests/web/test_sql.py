@@ -6,8 +6,8 @@ import duckdb
 import pytest
 
 from stresstyp import StresstypError
-from stresstyp_db.cookbook import recipes
-from stresstyp_db.relations import relations
+from stresstyp_db.questions.cookbook import recipes
+from stresstyp_db.schema.relations import relations
 from stresstyp_db.sql.confined import INTERNAL_FUNCTION, INTERNAL_VIEW, ConfinedEngine
 from stresstyp_db.sql.engine import Engine
 from stresstyp_db.sql.sandbox import Limits

@@ -13,7 +13,7 @@ from fastapi import FastAPI, Request, Response
 
 from stresstyp.errors import StresstypError
 from stresstyp_db.answers import Answer, Table, section_of
-from stresstyp_db.formats import TEXT_SUFFIXES, Format, write_text
+from stresstyp_db.presentation.formats import TEXT_SUFFIXES, Format, write_text
 from stresstyp_web.arguments import Parameter, ParameterError, ask, given_in, parameters_of, read, take
 from stresstyp_web.site import Site
 from stresstyp_web.tables import sorted_by

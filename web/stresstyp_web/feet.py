@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from stresstyp import grammar
-from stresstyp.words import MAIN
+from stresstyp.phonology.words import MAIN
+from stresstyp.theories.dresher_kaye import grammar
 
 SYLLABLE_WIDTH = 58
 

@@ -7,9 +7,9 @@ from fastapi import FastAPI, Request, Response
 from matplotlib.figure import Figure
 
 from stresstyp.errors import NotFoundError
-from stresstyp_db.plots.canvas import write_figure
-from stresstyp_db.plots.curve import plot_curve
-from stresstyp_db.plots.outcomes import plot_iterations, plot_types, plot_volume
+from stresstyp_db.presentation.plots.canvas import write_figure
+from stresstyp_db.presentation.plots.curve import plot_curve
+from stresstyp_db.presentation.plots.outcomes import plot_iterations, plot_types, plot_volume
 from stresstyp_web.arguments import ask, given_in
 from stresstyp_web.site import Site
 

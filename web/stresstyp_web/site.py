@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 from stresstyp.errors import StresstypError
 from stresstyp_db.answers import Table
+from stresstyp_db.questions.selection import OneOrMore, listed
 from stresstyp_db.questions.sql import read_params
-from stresstyp_db.selection import OneOrMore, listed
 from stresstyp_db.sql.sandbox import BusyError, Limits, Sandbox
 from stresstyp_db.store import Store
 

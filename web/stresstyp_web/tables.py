@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from markupsafe import Markup, escape
 
-from stresstyp.parameters import NAMES
+from stresstyp.theories.dresher_kaye.parameters import NAMES
 from stresstyp_db.answers import Answer, Table
-from stresstyp_db.formats.documents import Column, displayed
+from stresstyp_db.presentation.formats.documents import Column, displayed
 from stresstyp_web.arguments import ParameterError
 
 SYSTEM_COLUMNS = {"id", "system_id", "other_id", "mirror_id", "nearest_system_id", "rival"}

@@ -33,7 +33,7 @@ def import_command(
 
     It is all or nothing, and importing a source again replaces it.
     """
-    from stresstyp_db.attest.managing import import_source
+    from stresstyp_db.writing.sources import import_source
 
     return import_source(store, path, source, citation)
 
@@ -51,7 +51,7 @@ def remove_command(
     store: Store, source: Annotated[str, typer.Argument(metavar="SOURCE", help="A name from attest list.")]
 ) -> Table:
     """Remove a source and all its languages."""
-    from stresstyp_db.attest.managing import remove_source
+    from stresstyp_db.writing.sources import remove_source
 
     return remove_source(store, source)
 

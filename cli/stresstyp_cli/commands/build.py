@@ -9,6 +9,6 @@ def command(store: Store) -> Table:
 
     It is all or nothing, and running it again never touches stored runs.
     """
-    from stresstyp_db.building import build
+    from stresstyp_db.writing.building import build
 
     return build(store)

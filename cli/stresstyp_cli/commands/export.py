@@ -13,7 +13,7 @@ def command(
     db: DatabaseOption = None,
 ) -> None:
     """Write every relation to a file, with a note of versions and seeds."""
-    from stresstyp_db.sql.export import export
+    from stresstyp_db.writing.export import export
 
     with Store(db) as store:
         present(export(store, folder, file_format))

@@ -5,7 +5,7 @@ import typer
 
 from stresstyp_cli.options import answers
 from stresstyp_db.answers import Answer
-from stresstyp_db.formats import Format
+from stresstyp_db.presentation.formats import Format
 from stresstyp_db.store import Store
 
 SYSTEMS_ON_SCREEN = 10

@@ -68,7 +68,7 @@ def learn_command(
 
     It needs no database. Where there is one, the runs and the tableaux are stored in it.
     """
-    from stresstyp_db.ot.learning import ot_learn
+    from stresstyp_db.writing.ot_learn import ot_learn
 
     return ot_learn(
         store,
@@ -94,6 +94,6 @@ def rank_command(file: FileArgument, pairs: PairsOption = None) -> Answer:
 
     Each input must have one winner. The answer is the strata, or the rows that conflict.
     """
-    from stresstyp_db.ot.ranking import ot_rank
+    from stresstyp_db.questions.ot_rank import ot_rank
 
     return ot_rank(file, pairs)

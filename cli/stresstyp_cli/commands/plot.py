@@ -16,7 +16,7 @@ ImageOption = Annotated[Path, typer.Option("--output", metavar="FILE", help="A .
 
 
 def _draw(db: Path | None, output: Path, figure: Callable[..., "Figure"], *arguments: object) -> None:
-    from stresstyp_db.plots.canvas import image_format, save_figure
+    from stresstyp_db.presentation.plots.canvas import image_format, save_figure
 
     image_format(output)
     with Store(db) as store:
@@ -34,7 +34,7 @@ def curve(
     db: DatabaseOption = None,
 ) -> None:
     """Replay a run and draw its parameter probabilities over time."""
-    from stresstyp_db.plots.curve import plot_curve
+    from stresstyp_db.presentation.plots.curve import plot_curve
 
     _draw(db, output, plot_curve, system, experiment, repeat)
 
@@ -42,7 +42,7 @@ def curve(
 @app.command()
 def types(output: ImageOption, experiments: ExperimentsArgument = None, db: DatabaseOption = None) -> None:
     """Draw success by type and learner."""
-    from stresstyp_db.plots.outcomes import plot_types
+    from stresstyp_db.presentation.plots.outcomes import plot_types
 
     _draw(db, output, plot_types, experiments)
 
@@ -50,7 +50,7 @@ def types(output: ImageOption, experiments: ExperimentsArgument = None, db: Data
 @app.command()
 def iterations(output: ImageOption, experiments: ExperimentsArgument = None, db: DatabaseOption = None) -> None:
     """Draw the share of runs that have converged by each iteration."""
-    from stresstyp_db.plots.outcomes import plot_iterations
+    from stresstyp_db.presentation.plots.outcomes import plot_iterations
 
     _draw(db, output, plot_iterations, experiments)
 
@@ -58,6 +58,6 @@ def iterations(output: ImageOption, experiments: ExperimentsArgument = None, db:
 @app.command()
 def volume(output: ImageOption, experiments: ExperimentsArgument = None, db: DatabaseOption = None) -> None:
     """Draw success against P-volume."""
-    from stresstyp_db.plots.outcomes import plot_volume
+    from stresstyp_db.presentation.plots.outcomes import plot_volume
 
     _draw(db, output, plot_volume, experiments)

@@ -8,6 +8,6 @@ from stresstyp_db.store import Store
 def command(store: Store, jobs: JobsOption = None, scheduler: SchedulerOption = None) -> Answer:
     """Reproduce Nazarov & Jarosz (2021): build, make all 15,100 runs, and report."""
     with watched() as progress:
-        from stresstyp_db.running.reproduction import reproduce
+        from stresstyp_db.writing.reproduction import reproduce
 
         return reproduce(store, jobs=jobs, scheduler=scheduler, progress=progress)

@@ -3,13 +3,13 @@ from typing import Annotated, Any
 
 import typer
 
-from stresstyp.experiment import PAPER_RUNS
+from stresstyp.experiments.experiment import PAPER_RUNS
 from stresstyp.learners import LEARNERS
 from stresstyp_cli.filters import with_filters
 from stresstyp_cli.options import answers
 from stresstyp_cli.progress import JobsOption, SchedulerOption, watched
 from stresstyp_db.answers import Table
-from stresstyp_db.selection import Filters
+from stresstyp_db.questions.selection import Filters
 from stresstyp_db.store import Store
 
 Counts = list[int] | None
@@ -63,7 +63,7 @@ def command(
     Only missing runs are made, so after an interruption the same command finishes the job.
     """
     with watched() as progress:
-        from stresstyp_db.running.runner import run
+        from stresstyp_db.writing.runner import run
 
         return run(
             store,

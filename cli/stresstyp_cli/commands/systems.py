@@ -5,8 +5,8 @@ import typer
 from stresstyp_cli.filters import with_filters
 from stresstyp_cli.options import answers
 from stresstyp_db.answers import Table
+from stresstyp_db.questions.selection import Filters
 from stresstyp_db.questions.systems import systems
-from stresstyp_db.selection import Filters
 from stresstyp_db.store import Store
 
 

@@ -4,14 +4,14 @@ import json
 import math
 from collections.abc import Iterable, Mapping
 
-from stresstyp.analyses import compact
 from stresstyp.errors import StresstypError
-from stresstyp.parameters import NAMES, PARAMETERS, SPECIFICATION_COUNT, read_settings
-from stresstyp.words import read_stress, read_word
+from stresstyp.learnability.statistics import rounded
+from stresstyp.phonology.words import read_stress, read_word
+from stresstyp.theories.dresher_kaye.parameters import NAMES, PARAMETERS, SPECIFICATION_COUNT, read_settings
+from stresstyp.typology.analyses import compact
 from stresstyp_db.answers import Answer, Table
 from stresstyp_db.questions.parse import distinct_parses
 from stresstyp_db.questions.show import WILDCARD
-from stresstyp_db.statistics import rounded
 from stresstyp_db.store import Store
 
 Grammar = Mapping[str, float] | Iterable[str]

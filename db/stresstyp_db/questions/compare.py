@@ -1,9 +1,9 @@
 """On which systems do two experiments differ?"""
 
 from stresstyp.errors import StresstypError
+from stresstyp.learnability.statistics import fisher_p, holm, rounded
 from stresstyp_db.answers import Table, counted
-from stresstyp_db.lookup import coverage_notes, find_experiment, scores
-from stresstyp_db.statistics import fisher_p, holm, rounded
+from stresstyp_db.questions.lookup import coverage_notes, find_experiment, scores
 from stresstyp_db.store import Store
 
 COLUMNS = ("system_id", "a_converged", "a_runs", "b_converged", "b_runs", "p", "p_holm", "significant", "description")

@@ -2,13 +2,13 @@
 
 from itertools import product
 
-from stresstyp import grammar
 from stresstyp.errors import StresstypError
-from stresstyp.inputs import Inputs
-from stresstyp.parameters import PARAMETERS
+from stresstyp.experiments.inputs import Inputs
+from stresstyp.learnability.statistics import rounded
+from stresstyp.theories.dresher_kaye import grammar
+from stresstyp.theories.dresher_kaye.parameters import PARAMETERS
 from stresstyp_db.answers import Answer, Table
-from stresstyp_db.lookup import SystemName, find_experiment, find_system, specifications_of
-from stresstyp_db.statistics import rounded
+from stresstyp_db.questions.lookup import SystemName, find_experiment, find_system, specifications_of
 from stresstyp_db.store import Store
 
 SHOWN_WORDS = 8

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from stresstyp.learnability.statistics import median_of_counts
 from stresstyp_db.answers import Table, counted
-from stresstyp_db.lookup import coverage_notes, find_experiment, scores, tallied, total_score
-from stresstyp_db.selection import OneOrMore, listed
-from stresstyp_db.statistics import median_of_counts
+from stresstyp_db.questions.lookup import coverage_notes, find_experiment, scores, tallied, total_score
+from stresstyp_db.questions.selection import OneOrMore, listed
 from stresstyp_db.store import Store
 
 
@@ -31,7 +31,7 @@ def delete_experiments(store: Store, names: OneOrMore[str]) -> Table:
     """Delete experiments with all their runs, or nothing if a name is unknown. Lists those that remain."""
     from sqlalchemy import delete
 
-    from stresstyp_db.models.experiments import Experiment
+    from stresstyp_db.schema.experiments import Experiment
 
     found = {find_experiment(store, name, word_list=True).name for name in listed(names)}
     with store.writing() as connection:

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from stresstyp.learnability.statistics import rounded
 from stresstyp_db.answers import Table, counted
-from stresstyp_db.statistics import rounded
 
 EXPLAINED_RIVALS = 3
 

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from stresstyp import identify as fitting
-from stresstyp.descriptions import describe
 from stresstyp.errors import StresstypError
+from stresstyp.phonology.words import SECONDARY
 from stresstyp.readers.word_list import WordList, read_word_list
-from stresstyp.words import SECONDARY
+from stresstyp.typology import fitting
+from stresstyp.typology.descriptions import describe
 from stresstyp_db.answers import Answer, Table, counted
-from stresstyp_db.lookup import ATTESTING
+from stresstyp_db.questions.lookup import ATTESTING
 from stresstyp_db.store import Store
 
 MANY_UNREADABLE = 0.1

@@ -5,7 +5,7 @@ import unicodedata
 from stresstyp.attestation.records import COMPATIBLE, MATCHES
 from stresstyp.errors import NotFoundError, StresstypError, did_you_mean
 from stresstyp_db.answers import Table
-from stresstyp_db.lookup import ATTESTING, SystemName, find_systems, language_key, tidy_name
+from stresstyp_db.questions.lookup import ATTESTING, SystemName, find_systems, language_key, tidy_name
 from stresstyp_db.store import Store
 
 NO_MATCH = "none"

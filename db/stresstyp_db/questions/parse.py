@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from stresstyp import grammar
 from stresstyp.errors import StresstypError
-from stresstyp.parameters import NAMES, Settings, Specification, all_specifications, read_settings
-from stresstyp.words import read_word
+from stresstyp.phonology.feet import Parse
+from stresstyp.phonology.words import read_word
+from stresstyp.theories.dresher_kaye import grammar
+from stresstyp.theories.dresher_kaye.parameters import NAMES, Settings, Specification, all_specifications, read_settings
 from stresstyp_db.answers import Answer, Table
-from stresstyp_db.lookup import SystemName, find_system, specifications_of
-from stresstyp_db.selection import OneOrMore, listed
+from stresstyp_db.questions.lookup import SystemName, find_system, specifications_of
+from stresstyp_db.questions.selection import OneOrMore, listed
 from stresstyp_db.store import Store
 
 
@@ -52,15 +53,15 @@ def parse(
     )
 
 
-def distinct_parses(word: str, specifications: Sequence[int]) -> dict[grammar.Parse, list[int]]:
+def distinct_parses(word: str, specifications: Sequence[int]) -> dict[Parse, list[int]]:
     """Each parse with the specifications that give it, commonest first."""
-    parses: dict[grammar.Parse, list[int]] = {}
+    parses: dict[Parse, list[int]] = {}
     for number, found in zip(specifications, grammar.parse_under_each(word, specifications), strict=True):
         parses.setdefault(found, []).append(number)
     return dict(sorted(parses.items(), key=lambda item: -len(item[1])))
 
 
-def _refuse_open_parameters(by_word: dict[str, dict[grammar.Parse, list[int]]]) -> None:
+def _refuse_open_parameters(by_word: dict[str, dict[Parse, list[int]]]) -> None:
     unsettled = {word: parses for word, parses in by_word.items() if len(parses) > 1}
     mattering: set[int] = set()
     for parses in unsettled.values():

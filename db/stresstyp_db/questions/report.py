@@ -7,11 +7,19 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from stresstyp.learnability.statistics import chance_of_so_few, median_of_counts, rounded, somers_d, wilson_interval
+from stresstyp.theories import dresher_kaye
 from stresstyp_db.answers import Answer, Table, counted
-from stresstyp_db.lookup import Score, coverage_notes, find_experiment, scores, total_score, typology_experiments
 from stresstyp_db.questions.experiments import convergence_times
-from stresstyp_db.selection import OneOrMore, attested_systems, listed
-from stresstyp_db.statistics import chance_of_so_few, median_of_counts, rounded, somers_d, wilson_interval
+from stresstyp_db.questions.lookup import (
+    Score,
+    coverage_notes,
+    find_experiment,
+    scores,
+    total_score,
+    typology_experiments,
+)
+from stresstyp_db.questions.selection import OneOrMore, attested_systems, listed
 from stresstyp_db.store import Store
 
 RATE_COLUMNS = ("percent", "ci_low", "ci_high", "published")
@@ -29,7 +37,7 @@ class Scored(NamedTuple):
 
 @cache
 def _published() -> dict[str, Any]:
-    return tomllib.loads((Path(__file__).parent.parent / "published.toml").read_text("utf-8"))
+    return tomllib.loads(Path(dresher_kaye.__file__).with_name("published.toml").read_text("utf-8"))
 
 
 def scored_experiments(store: Store, names: OneOrMore[str]) -> list[Scored]:

@@ -3,10 +3,11 @@
 import json
 from itertools import product
 
-from stresstyp import grammar
-from stresstyp.parameters import NAMES, Specification
+from stresstyp.learnability.statistics import median_of_counts
+from stresstyp.theories.dresher_kaye import grammar
+from stresstyp.theories.dresher_kaye.parameters import NAMES, Specification
 from stresstyp_db.answers import Answer, Table
-from stresstyp_db.lookup import (
+from stresstyp_db.questions.lookup import (
     ATTESTING,
     SystemName,
     coverage_notes,
@@ -17,7 +18,6 @@ from stresstyp_db.lookup import (
     specifications_of,
     typology_experiments,
 )
-from stresstyp_db.statistics import median_of_counts
 from stresstyp_db.store import Store
 
 NEIGHBOURS = 5

@@ -41,7 +41,7 @@ def read_params(pairs: Iterable[str], query: str) -> dict[str, object]:
 
 def schema(store: Store, relation: str | None = None) -> Answer:
     """Explain each relation and its columns, or one relation's."""
-    from stresstyp_db.relations import relations
+    from stresstyp_db.schema.relations import relations
 
     explained = relations()
     if relation is not None:

@@ -3,8 +3,8 @@
 from typing import Unpack
 
 from stresstyp_db.answers import Table
-from stresstyp_db.lookup import ATTESTING
-from stresstyp_db.selection import Filters, OneOrMore, attested_systems, listed, select
+from stresstyp_db.questions.lookup import ATTESTING
+from stresstyp_db.questions.selection import Filters, OneOrMore, attested_systems, listed, select
 from stresstyp_db.store import Store
 
 

@@ -1,8 +1,8 @@
 """Where does the Triggering Learning Algorithm get stuck?"""
 
+from stresstyp.learnability.statistics import rounded
 from stresstyp_db.answers import Answer, Table
-from stresstyp_db.lookup import SystemName, find_system
-from stresstyp_db.statistics import rounded
+from stresstyp_db.questions.lookup import SystemName, find_system
 from stresstyp_db.store import Store
 
 QUERY = "SELECT system_id, trapped_starts, success_probability FROM traps"
@@ -24,7 +24,7 @@ def traps(store: Store, system: SystemName | None = None) -> Table | Answer:
 
 def sinkholes(store: Store, system: SystemName) -> Table:
     """The wrong specifications that the TLA can never leave, likeliest first."""
-    from stresstyp.traps import solve_system
+    from stresstyp.learnability.traps import solve_system
 
     system_of = dict(store.rows("SELECT id, system_id FROM specifications"))
     rows = (
@@ -38,9 +38,9 @@ def sinkholes(store: Store, system: SystemName) -> Table:
 def _solve_and_store(store: Store, systems: list[int]) -> None:
     if not systems:
         return
-    from stresstyp.traps import solve_system
-    from stresstyp_db.models.experiments import Trap
-    from stresstyp_db.running.executors import workers
+    from stresstyp.learnability.traps import solve_system
+    from stresstyp_db.schema.experiments import Trap
+    from stresstyp_db.writing.executors import workers
 
     with workers() as pool:
         # The first alone, so that the threads share one typology.

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from stresstyp.parameters import PARAMETERS, SPECIFICATION_COUNT
-from stresstyp.typology import typology
+from stresstyp.theories.dresher_kaye.parameters import PARAMETERS, SPECIFICATION_COUNT
+from stresstyp.typology.systems import typology
 from stresstyp_db.answers import Table
-from stresstyp_db.lookup import SystemName, find_system
+from stresstyp_db.questions.lookup import SystemName, find_system
 from stresstyp_db.store import Store
 
 COLUMNS = ("parameter", "trigger", "value", "word", "stress", "words", "specification_id", "other_value_too")

@@ -2,20 +2,21 @@
 
 from collections import defaultdict
 
-from stresstyp import grammar
-from stresstyp.batches import ENDING_COLUMNS, GRAMMAR_COLUMNS
-from stresstyp.diagnosis import HELD, LOST, Blamed, Failure, blame_settings, count_local_optima, spread
 from stresstyp.errors import StresstypError
-from stresstyp.learning.compiled import Floats
-from stresstyp.learning.task import Task
-from stresstyp.training import Trainer
-from stresstyp.words import MAIN
+from stresstyp.experiments.batches import ENDING_COLUMNS, GRAMMAR_COLUMNS
+from stresstyp.experiments.tasks import Task
+from stresstyp.experiments.training import Trainer
+from stresstyp.learnability.diagnosis import HELD, LOST, Blamed, Failure, blame_settings, count_local_optima, spread
+from stresstyp.learnability.statistics import rounded
+from stresstyp.learners.kernels.compiled import Floats
+from stresstyp.phonology.feet import Parse
+from stresstyp.phonology.words import MAIN
+from stresstyp.theories.dresher_kaye import grammar
 from stresstyp_db.answers import Answer, Table, counted
-from stresstyp_db.lookup import Stored, SystemName, find_experiment, find_system, specifications_of
 from stresstyp_db.questions.findings import EXPLAINED_RIVALS, findings
+from stresstyp_db.questions.lookup import Stored, SystemName, find_experiment, find_system, specifications_of
+from stresstyp_db.questions.replay import replay
 from stresstyp_db.questions.show import plainest
-from stresstyp_db.running.replay import replay
-from stresstyp_db.statistics import rounded
 from stresstyp_db.store import Store
 
 REPLAYED_RUNS = 20
@@ -27,7 +28,7 @@ RIVAL_NOTE = (
     "stuck those of them that no single change would improve. probability is its mean over all failed runs."
 )
 
-Differences = dict[str, tuple[grammar.Parse, grammar.Parse]]
+Differences = dict[str, tuple[Parse, Parse]]
 
 
 def why(store: Store, system: SystemName, experiment: str = "edpl", words: int = SHOWN_WORDS) -> Answer:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import duckdb
 
 from stresstyp.errors import StresstypError, did_you_mean
-from stresstyp.parameters import SPECIFICATION_COUNT
+from stresstyp.theories.dresher_kaye.parameters import SPECIFICATION_COUNT
 from stresstyp_db.answers import Table
 from stresstyp_db.sql.copies import OFFLINE, Copies, copy_statement, quoted
 from stresstyp_db.store import Store
@@ -126,7 +126,7 @@ class Engine:
         return encoded.decode()
 
     def _explain(self, error: duckdb.Error) -> str:
-        from stresstyp_db.relations import relations
+        from stresstyp_db.schema.relations import relations
 
         message = _message(error)
         if "must be at the top level" in message:

@@ -3,7 +3,7 @@
 from fastapi import Response
 
 from stresstyp_db.answers import Table
-from stresstyp_db.cookbook import recipes
+from stresstyp_db.questions.cookbook import recipes
 from stresstyp_web import api, public
 from stresstyp_web.arguments import ask, read
 from stresstyp_web.endpoints import DESCRIPTION, OUTPUT

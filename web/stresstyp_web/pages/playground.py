@@ -3,7 +3,7 @@
 from fastapi import Response
 
 from stresstyp.errors import StresstypError
-from stresstyp.parameters import NAMES, PARAMETERS, Specification, read_settings
+from stresstyp.theories.dresher_kaye.parameters import NAMES, PARAMETERS, Specification, read_settings
 from stresstyp_db.answers import Answer
 from stresstyp_db.questions.analyses import analyses
 from stresstyp_db.questions.parse import parse

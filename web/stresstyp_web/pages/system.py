@@ -3,8 +3,8 @@
 from fastapi import Response
 from fastapi.responses import RedirectResponse
 
-from stresstyp_db.lookup import find_experiment, find_system
 from stresstyp_db.questions.diff import diff
+from stresstyp_db.questions.lookup import find_experiment, find_system
 from stresstyp_db.questions.show import show
 from stresstyp_db.questions.why import why
 from stresstyp_web.arguments import Parameter, ParameterError, ask, read

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from fastapi import Response
 
 from stresstyp_db.answers import counted
-from stresstyp_db.lookup import typology_experiments
+from stresstyp_db.questions.lookup import typology_experiments
 from stresstyp_db.questions.systems import systems
 from stresstyp_db.store import Store
 from stresstyp_web.arguments import Parameter, ask, parameters_of, read, take

@@ -1,1 +1,0 @@
-"""Imports, stores and removes sources of attestation."""

@@ -1,1 +1,0 @@
-"""Optimality Theory: `ot learn`, `ot rank`, and the analyses of the typology."""

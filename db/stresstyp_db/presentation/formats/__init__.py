@@ -1,0 +1,81 @@
+"""Writes a Table or an Answer in each output format. The columns are the same in all of them."""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import TextIO
+
+from stresstyp.errors import StresstypError
+from stresstyp_db.answers import Answer, Table
+from stresstyp_db.files import replacing
+from stresstyp_db.presentation.formats import data, documents
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    CSV = "csv"
+    TSV = "tsv"
+    JSON = "json"
+    MARKDOWN = "markdown"
+    LATEX = "latex"
+
+
+TEXT_SUFFIXES = {
+    ".txt": Format.TABLE,
+    ".csv": Format.CSV,
+    ".tsv": Format.TSV,
+    ".json": Format.JSON,
+    ".md": Format.MARKDOWN,
+    ".tex": Format.LATEX,
+}
+BINARY_SUFFIXES = (".parquet", ".xlsx")
+
+
+def file_format(path: Path, asked: Format | None) -> Format | str:
+    """The text format or the binary suffix for a file. Call it before any long work."""
+    suffix = path.suffix.lower()
+    implied = suffix if suffix in BINARY_SUFFIXES else TEXT_SUFFIXES.get(suffix)
+    if asked and implied and implied not in (asked, Format.TABLE):
+        raise StresstypError(f"--format {asked} does not go with the extension of {path}. Drop one of them.")
+    if not path.parent.is_dir():
+        raise StresstypError(f"Cannot write {path}: there is no folder {path.parent}.")
+    chosen = asked or implied
+    if chosen is None:
+        known = ", ".join([*TEXT_SUFFIXES, *BINARY_SUFFIXES])
+        raise StresstypError(f"Cannot tell the format of {path}. End its name in one of {known}, or give --format.")
+    return chosen
+
+
+def write_text(result: Table | Answer, chosen: Format, out: TextIO, width: int = sys.maxsize) -> None:
+    if chosen is Format.JSON:
+        data.write_json(result, out)
+        return
+    sections = result.sections if isinstance(result, Answer) else {"": result}
+    for position, (name, table) in enumerate(sections.items()):
+        title = table.title or name.replace("_", " ").capitalize()
+        out.write("\n" if position else "")
+        if chosen is Format.TABLE:
+            documents.write_aligned(table, title if name else "", out, width)
+        elif chosen is Format.MARKDOWN:
+            documents.write_markdown(table, title, out)
+        elif chosen is Format.LATEX:
+            documents.write_latex(table, title, name, out)
+        else:
+            out.write(f"# {name}\n" if name else "")
+            data.write_separated(table, "," if chosen is Format.CSV else "\t", out)
+
+
+def save(result: Table | Answer, path: Path, asked: Format | None = None) -> None:
+    """Write a file whole or not at all, in the format that its extension names."""
+    chosen = file_format(path, asked)
+    with replacing(path) as scratch:
+        if isinstance(chosen, Format):
+            with scratch.open("w", encoding="utf-8", newline="") as out:
+                write_text(result, chosen, out)
+        elif chosen == ".xlsx":
+            data.write_workbook(result, scratch)
+        elif isinstance(result, Table):
+            data.write_parquet(result, scratch)
+        else:
+            names = ", ".join(result.sections)
+            raise StresstypError(f"A Parquet file holds one table. Pick one with --section: {names}.")

@@ -1,0 +1,88 @@
+"""Experiments side by side: success by type and by P-volume, and the time to converge."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from stresstyp.errors import StresstypError
+from stresstyp_db.presentation.plots.canvas import COLOURS, MARKERS, line_style, literal, new_figure, tidy
+from stresstyp_db.questions.experiments import convergence_times
+from stresstyp_db.questions.report import Scored, scored_experiments, split_rates
+from stresstyp_db.questions.selection import OneOrMore
+from stresstyp_db.store import Store
+
+MOST_SERIES = 24
+SUCCESS = "Runs that converge (%), with 95% intervals"
+
+
+def plot_types(store: Store, experiments: OneOrMore[str] = None) -> Figure:
+    """Draw success by type and learner."""
+    figure, axes, scored = _start(store, experiments)
+    types = dict(store.rows("SELECT id, type FROM systems"))
+    names = sorted(set(types.values()))
+    for index, (style, rates) in enumerate(_rates(scored, types)):
+        offset = 0.8 * ((index + 0.5) / len(scored) - 0.5)
+        axes.errorbar([names.index(rate["group"]) + offset for rate in rates], linestyle="none", **style)
+    for place in range(1, len(names), 2):
+        axes.axvspan(place - 0.5, place + 0.5, color="0.96", zorder=0)
+    counts = [f"Type {name}\n{list(types.values()).count(name)} systems" for name in names]
+    axes.set(xticks=range(len(names)), xticklabels=counts, xlim=(-0.5, len(names) - 0.5), ylabel=SUCCESS)
+    return _finish(figure, axes)
+
+
+def plot_volume(store: Store, experiments: OneOrMore[str] = None) -> Figure:
+    """Draw success against P-volume."""
+    figure, axes, scored = _start(store, experiments)
+    volumes = dict(store.rows("SELECT id, p_volume FROM systems"))
+    for index, (style, rates) in enumerate(_rates(scored, volumes)):
+        axes.errorbar([rate["group"] for rate in rates], linestyle=line_style(index)["linestyle"], **style)
+    ticks = sorted(set(volumes.values()))
+    axes.set(xscale="log", xlabel="P-volume", ylabel=SUCCESS, xticks=ticks, xticklabels=ticks)
+    axes.minorticks_off()
+    return _finish(figure, axes)
+
+
+def plot_iterations(store: Store, experiments: OneOrMore[str] = None) -> Figure:
+    """Draw the share of all runs that have converged by each iteration. A line ends at its experiment's limit."""
+    figure, axes, scored = _start(store, experiments)
+    for index, experiment in enumerate(scored):
+        limit = store.value("SELECT max_iterations FROM experiments WHERE name = :name", name=experiment.name)
+        times, counts = np.array([*convergence_times(store, experiment.name, experiment.repeats), (limit, 0)]).T
+        shares = 100 * counts.cumsum() / sum(score.runs for score in experiment.scores.values())
+        axes.step([times[0], *times], [0, *shares], where="post", label=_label(experiment), **line_style(index))
+    axes.set(xscale="log", xlabel="Iterations", ylabel="Runs that have converged (%)")
+    return _finish(figure, axes)
+
+
+def _start(store: Store, experiments: OneOrMore[str]) -> tuple[Figure, Axes, list[Scored]]:
+    scored = [experiment for experiment in scored_experiments(store, experiments) if experiment.scores]
+    if not scored:
+        raise StresstypError("There are no runs to draw. Make some first, as in: stresstyp run edpl")
+    if len(scored) > MOST_SERIES:
+        raise StresstypError(f"A figure can show {MOST_SERIES} experiments, not {len(scored)}. Name those to draw.")
+    figure = new_figure()
+    return figure, figure.subplots(), scored
+
+
+def _label(experiment: Scored) -> str:
+    return literal(experiment.name) + (f" ({len(experiment.scores)} systems)" if experiment.notes else "")
+
+
+def _rates(scored: list[Scored], groups: dict[int, Any]) -> Iterator[tuple[dict[str, Any], list[dict[str, Any]]]]:
+    for index, experiment in enumerate(scored):
+        rates = [rate for rate in split_rates([experiment], groups, "group").records() if rate["runs"]]
+        percent, low, high = (np.array([rate[key] for rate in rates]) for key in ("percent", "ci_low", "ci_high"))
+        marks = {"marker": MARKERS[index % len(MARKERS)], "color": COLOURS[index % len(COLOURS)], "markersize": 4.5}
+        bars = {"y": percent, "yerr": [percent - low, high - percent], "linewidth": 1}
+        yield {"label": _label(experiment), **marks, **bars}, rates
+
+
+def _finish(figure: Figure, axes: Axes) -> Figure:
+    axes.set_ylim(-3, 103)
+    axes.grid(axis="y", color="0.9", linewidth=0.6)
+    figure.legend(loc="outside right upper", fontsize=8, frameon=False)
+    tidy(axes)
+    return figure

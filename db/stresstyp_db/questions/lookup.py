@@ -1,0 +1,185 @@
+"""Finds the systems and experiments that users name."""
+
+import re
+import shlex
+import unicodedata
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from stresstyp.attestation import records
+from stresstyp.errors import NotFoundError, StresstypError, did_you_mean
+from stresstyp.experiments.experiment import Experiment
+from stresstyp.learners import find_learner
+from stresstyp.theories.dresher_kaye.parameters import Specification
+from stresstyp_db.answers import counted
+from stresstyp_db.store import Store
+
+SystemName = int | str
+"""A system's id, `spec:N`, or an attested language."""
+
+ATTESTING = f"match IN {records.ATTESTING}"
+
+
+def tidy_name(name: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(name.split()))
+
+
+def language_key(name: str) -> str:
+    """Language names are equal whatever their case and spacing, and however their accents are encoded."""
+    return tidy_name(name.casefold())
+
+
+def is_named(language: str, name: str) -> bool:
+    """A name covers its varieties and pairings: French is also "French, European", and Creek "Seminole/Creek"."""
+    full = language_key(language)
+    return language_key(name) in (full, *re.split(r"\s*/\s*", re.split(r"\s*[,(]", full)[0]))
+
+
+def systems_of_language(store: Store, name: str, compatible: bool = False) -> list[int]:
+    """The systems that the language attests, in any source; with `compatible`, also those that it allows."""
+    known = store.column("SELECT DISTINCT language FROM attestations")
+    spellings = [language for language in known if is_named(language, name)]
+    query = f"SELECT system_id FROM attestations WHERE language = :name AND (:compatible OR {ATTESTING})"
+    found = {system for spelled in spellings for system in store.column(query, name=spelled, compatible=compatible)}
+    if not found:
+        raise NotFoundError(_no_system_for(store, name, known, bool(spellings)))
+    return sorted(found)
+
+
+def _no_system_for(store: Store, name: str, known: list[str], has_compatible: bool) -> str:
+    gaps = store.column("SELECT language FROM gaps")
+    if has_compatible or any(is_named(language, name) for language in gaps):
+        reason = "no system fits it, or those that do are only compatible" if has_compatible else "no system fits it"
+        return f"{name} attests no system: {reason}. See: stresstyp languages {shlex.quote(name)}"
+    longer = [language for language in dict.fromkeys(known + gaps) if language_key(name) in language_key(language)]
+    hint = f" Did you mean {' or '.join(map(repr, longer[:5]))}?" if longer else did_you_mean(name, known)
+    return (
+        f"No system is recorded for a language '{name}'.{hint} stresstyp languages lists those stored: at first just a "
+        "few examples of each system. stresstyp attest import adds more."
+    )
+
+
+def find_systems(store: Store, name: SystemName) -> list[int]:
+    """One system, unless the name is a language that fits several."""
+    text = str(name).strip()
+    if spec := re.fullmatch(r"spec\s*:\s*(-?[0-9]{1,18})", text, re.IGNORECASE):
+        number = Specification.from_id(int(spec[1])).id
+        return store.column("SELECT system_id FROM specifications WHERE id = :id", id=number)
+    if text.lower().startswith("spec:"):
+        raise StresstypError(f"'{text}' is not a specification: write its id, as in spec:391.")
+    if not re.fullmatch(r"-?[0-9]{1,18}", text):
+        return systems_of_language(store, text)
+    last = store.value("SELECT max(id) FROM systems")
+    if not 1 <= int(text) <= last:
+        raise NotFoundError(f"There is no system {text}: ids run from 1 to {last}. For a specification, write spec:N.")
+    return [int(text)]
+
+
+def find_system(store: Store, name: SystemName) -> int:
+    first, *others = find_systems(store, name)
+    if others:
+        raise StresstypError(
+            f"{name} fits the systems {', '.join(map(str, [first, *others]))}. Give one of these ids; "
+            f"stresstyp show {shlex.quote(str(name))} tells them apart."
+        )
+    return first
+
+
+def specifications_of(store: Store, system_id: int) -> list[int]:
+    return store.column("SELECT id FROM specifications WHERE system_id = :system ORDER BY id", system=system_id)
+
+
+class Stored(NamedTuple):
+    name: str
+    experiment: Experiment
+
+
+def find_experiment(store: Store, name: str, word_list: bool = False) -> Stored:
+    """An experiment on the typology or, if `word_list` allows, on a user's word list."""
+    name = unicodedata.normalize("NFC", name)
+    definition = store.value("SELECT definition FROM experiments WHERE name = :name", name=name)
+    if definition is None:
+        raise NotFoundError(f"There is no experiment '{name}'.{_how_to_run(store, name)}")
+    experiment = Experiment.from_definition(definition)
+    if experiment.inputs.data and not word_list:
+        raise StresstypError(f"{name} learned a word list, not the systems. Its runs are in the relation data_runs.")
+    return Stored(name, experiment)
+
+
+def _how_to_run(store: Store, name: str) -> str:
+    stored = store.column("SELECT name FROM experiments")
+    try:
+        learner = find_learner(name).name
+    except StresstypError:
+        learner = None
+    if learner and learner not in stored:
+        return f" Run it first: stresstyp run {learner}"
+    return f"{did_you_mean(name, stored)} List them with stresstyp experiments, or make one with stresstyp run."
+
+
+def typology_experiments(store: Store) -> list[str]:
+    """The names of the experiments on the typology that have runs, oldest first."""
+    return store.column(
+        "SELECT name FROM experiments WHERE EXISTS (SELECT 1 FROM tallies WHERE experiment = name) ORDER BY rowid"
+    )
+
+
+def runs_of(system_id: int | None) -> str:
+    """SQL for the runs of the experiment :name on the system :system or, with None, on its word list."""
+    return f"{'data_runs WHERE' if system_id is None else 'runs WHERE system_id = :system AND'} experiment = :name"
+
+
+class Score(NamedTuple):
+    converged: int
+    runs: int
+
+
+def total_score(scored: Iterable[Score]) -> Score:
+    return Score(*map(sum, zip((0, 0), *scored, strict=True)))
+
+
+def tallied(repeats: int | None) -> str:
+    """SQL for the tallies of the experiment :name or, given `repeats`, of its runs up to that repeat."""
+    tallies = "SELECT system_id, converged, iterations, runs FROM tallies WHERE experiment = :name"
+    surplus = f"""SELECT system_id, converged, iterations, -1 FROM runs
+        WHERE experiment = :name AND system_id IN (SELECT id FROM systems) AND repeat > {repeats}"""
+    return f"({tallies})" if repeats is None else f"({tallies} UNION ALL {surplus})"
+
+
+def scores(store: Store, experiment: str, repeats: int | None = None) -> dict[int, Score]:
+    """By system. A system that was never run is absent."""
+    query = f"SELECT system_id, sum(converged * runs), sum(runs) FROM {tallied(repeats)} GROUP BY 1 HAVING sum(runs)"
+    return {system: Score(converged, runs) for system, converged, runs in store.rows(query, name=experiment)}
+
+
+def representable_systems(store: Store) -> set[int]:
+    return set(store.column("SELECT system_id FROM ot_analyses WHERE representable"))
+
+
+def coverage_notes(store: Store, stored: Stored, scored: dict[int, Score]) -> list[str]:
+    """What must be said of an experiment that is incomplete, uneven, or not comparable with the paper's."""
+    notes = []
+    total = store.value("SELECT count(*) FROM systems")
+    if len(scored) < total:
+        notes.append(
+            f"{stored.name} covers {len(scored)} of {total} systems; the others were never run, "
+            "so they count as neither learned nor failed."
+        )
+    runs = [score.runs for score in scored.values()]
+    if len(set(runs)) > 1:
+        notes.append(f"{stored.name} is uneven: it has from {min(runs):,} to {counted(max(runs), 'run')} a system.")
+    if (heard := stored.experiment.inputs.restricted_to()) is not None:
+        notes.append(
+            f"{stored.name} is judged on the {counted(heard, 'word')} that it can hear, not the paper's 3,279, "
+            "so a run that converges may have learned another system that agrees on those."
+        )
+    if stored.experiment.learner.grammar == "ranking":
+        from stresstyp.theories.tesar_smolensky import CAVEAT
+
+        notes.append(f"{CAVEAT} By default they run only on systems that have an OT analysis.")
+        if hopeless := sorted(scored.keys() - representable_systems(store)):
+            notes.append(
+                f"{stored.name} was also run on systems with no OT analysis ({', '.join(map(str, hopeless))}). "
+                "No ranking gives their stress, so their failed runs are no failure to learn."
+            )
+    return notes

@@ -1,1 +1,0 @@
-"""Runs learners and writes their results back."""

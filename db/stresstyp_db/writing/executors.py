@@ -1,0 +1,57 @@
+"""Where batches run: this machine's threads, or a dask.distributed cluster."""
+
+import logging
+import os
+from collections.abc import Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from stresstyp.errors import StresstypError
+from stresstyp.experiments.experiment import checked
+
+CONNECT_SECONDS = 10
+# Workers may join a cluster at any time, so it always gets enough to keep a large one busy.
+CLUSTER_BACKLOG = 2_000
+
+
+class Workers(NamedTuple):
+    executor: Executor
+    backlog: int
+    """How many batches may be handed out at once. It keeps memory flat however many runs there are."""
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def workers(jobs: int | None = None, scheduler: str | None = None) -> Iterator[Workers]:
+    if scheduler is not None:
+        if jobs is not None:
+            raise StresstypError("--jobs sets local threads, and with --scheduler there are none. Give one.")
+        with _cluster(scheduler) as executor:
+            yield Workers(executor, CLUSTER_BACKLOG)
+        return
+    threads = cores() if jobs is None else int(checked("jobs", jobs))
+    pool = ThreadPoolExecutor(threads)
+    try:
+        yield Workers(pool, 4 * threads)
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[Executor]:
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise StresstypError('--scheduler needs the cluster extra. In a clone: pip install ".[cluster]"') from error
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise StresstypError(f"Cannot reach a dask scheduler at {address}: {error}") from error
+    with client:
+        if not client.nthreads():
+            logging.getLogger("stresstyp").warning("The scheduler has no workers yet. Waiting for some to join.")
+        yield client.get_executor(pure=False)

@@ -1,0 +1,83 @@
+"""Which runs are stored and which are missing, and the writing of new ones."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice, repeat
+
+from sqlalchemy import Connection, insert, select
+
+from stresstyp import StresstypError, __version__
+from stresstyp.experiments.batches import Batch, Columns
+from stresstyp.experiments.experiment import Experiment
+from stresstyp_db.questions.lookup import runs_of
+from stresstyp_db.schema import experiments as models
+from stresstyp_db.store import Store
+
+Targets = Sequence[int | None]
+"""System ids, or [None] for a word list."""
+
+
+def register(store: Store, experiments: Mapping[str, Experiment]) -> None:
+    """Store all the experiments, or none if a name is taken by other settings."""
+    with store.writing() as connection:
+        for name, experiment in experiments.items():
+            stored = _definition(connection, name)
+            if stored is None:
+                connection.execute(insert(models.Experiment).values(name=name, **_columns(experiment)))
+            elif stored != experiment.definition:
+                raise StresstypError(
+                    f"The experiment {name} exists with other settings "
+                    f"({Experiment.from_definition(stored).default_name}, not {experiment.default_name}). "
+                    "Choose another --name, or remove it with stresstyp experiments --delete."
+                )
+
+
+def _definition(connection: Connection, name: str) -> str | None:
+    return connection.scalar(select(models.Experiment.definition).where(models.Experiment.name == name))
+
+
+def _columns(experiment: Experiment) -> dict[str, object]:
+    inputs = experiment.inputs
+    kinds = {"data": inputs.data, "frequencies": inputs.frequencies}
+    weighted = inputs.syllable_weights or inputs.length_weights
+    return {
+        "learner": experiment.learner.name,
+        "seed": experiment.seed,
+        **{name: experiment.settings.get(name) for name in ("rate", "samples", "batch", "max_iterations")},
+        "noise": inputs.noise,
+        "syllable_weights": inputs.syllable_weights,
+        "length_weights": inputs.length_weights,
+        "input": next((kind for kind, given in kinds.items() if given), "weights" if weighted else "uniform"),
+        "version": __version__,
+        "definition": experiment.definition,
+    }
+
+
+def _stored(column: str, system_id: int | None) -> str:
+    return f"SELECT {column} FROM {runs_of(system_id)} AND repeat <= :runs"
+
+
+def count_missing(store: Store, name: str, targets: Targets, runs: int) -> dict[int | None, int]:
+    """For each target that lacks any of repeats 1 to `runs`, how many."""
+    have = {system: store.value(_stored("count(*)", system), system=system, name=name, runs=runs) for system in targets}
+    return {system: runs - count for system, count in have.items() if count < runs}
+
+
+def missing_batches(store: Store, name: str, experiment: Experiment, targets: Targets, runs: int) -> Iterator[Batch]:
+    for system in targets:
+        have = set(store.column(_stored("repeat", system), system=system, name=name, runs=runs))
+        missing = (number for number in range(1, runs + 1) if number not in have)
+        while repeats := list(islice(missing, experiment.learner.batch_runs)):
+            yield Batch(experiment.definition, system, repeats)
+
+
+def commit(store: Store, finished: Sequence[tuple[str, Batch, Columns]]) -> None:
+    """Another command may have stored some of these runs meanwhile; its rows are the same as ours."""
+    with store.writing() as connection:
+        for name, definition in {name: batch.definition for name, batch, _ in finished}.items():
+            if _definition(connection, name) != definition:
+                raise StresstypError(f"The experiment {name} was deleted while it was running.")
+        for name, batch, columns in finished:
+            model = models.DataRun if batch.system_id is None else models.Run
+            values = {"experiment": repeat(name), **columns}
+            ordered = [column for column in model.__table__.columns.keys() if column in values]  # noqa: SIM118
+            model.insert_rows(connection, zip(*map(values.__getitem__, ordered), strict=False), ordered, True)

@@ -1,0 +1,88 @@
+"""`ot learn`: the GLA on a user's tableaux."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from stresstyp.errors import StresstypError
+from stresstyp.ot.settings import Settings, require_whole
+from stresstyp.readers.praat import encode_grammar
+from stresstyp.readers.tableaux import read_tableaux
+from stresstyp_db.answers import Answer
+from stresstyp_db.files import refuse_overwriting, replacing
+from stresstyp_db.store import Store
+
+MAX_RUNS = 1000
+MAX_GENERATED_FREQUENCIES = 5_000_000
+
+Location = Path | str
+
+
+def ot_learn(
+    store: Store,
+    file: Location,
+    pairs: Location | None = None,
+    *,
+    runs: int = 1,
+    steps: int = Settings.steps,
+    seed: int = Settings.seed,
+    rule: str = Settings.rule,
+    plasticity: float = Settings.plasticity,
+    final_plasticity: float = Settings.final_plasticity,
+    noise: float = Settings.noise,
+    initial: Mapping[str, float] | None = None,
+    plot: Location | None = None,
+    save: Location | None = None,
+) -> Answer:
+    """Learn a stochastic OT grammar. The sections are `rankings`, `pairwise` and `frequencies`.
+
+    The runs are stored if the database exists. `plot` and `save` name files for the best-fitting run.
+    """
+    settings = Settings(steps, plasticity, final_plasticity, noise, rule.strip().lower(), seed, initial or {})
+    tableaux = read_tableaux(file, pairs)
+    require_whole("number of runs", runs, 1, min(MAX_RUNS, MAX_GENERATED_FREQUENCIES // len(tableaux.rows())))
+    _check_destinations([plot, save], [file, pairs, store.path])
+    if plot is not None:
+        from stresstyp_db.presentation.plots.canvas import image_format
+
+        image_format(Path(plot))
+    # Asked now, so that a file that is not our database is refused before the work.
+    has_database = not store.is_blank()
+
+    from stresstyp.ot.gradual import GradualLearner
+    from stresstyp_db.questions.ot_summary import Summary
+
+    learner = GradualLearner(tableaux, settings)
+    summary = Summary(tableaux, settings, [learner.run(repeat) for repeat in range(1, runs + 1)])
+    best, notes = summary.best, []
+    if save is not None and best.status == "diverged":
+        raise StresstypError(f"{' '.join(summary.verdicts())} To see the results, leave out --save.")
+    if plot is not None:
+        from stresstyp_db.presentation.plots.canvas import save_figure
+        from stresstyp_db.presentation.plots.ot_history import draw_history
+
+        save_figure(draw_history(tableaux.constraints, settings.steps, best), Path(plot))
+    if save is not None:
+        with replacing(Path(save)) as scratch:
+            scratch.write_bytes(encode_grammar(tableaux, best.values.tolist(), f"GLA run status: {best.status}"))
+    if runs > 1:
+        notes += [f"{path} has run {best.repeat}, the best fit." for path in (plot, save) if path is not None]
+    if not has_database:
+        notes.append(f"Not stored: there is no database at {store.path}.")
+    elif not store.is_writable():
+        notes.append(f"Not stored: {store.path} is read-only.")
+    else:
+        from stresstyp_db.writing.ot_runs import store_runs
+
+        with store.writing() as connection:
+            dataset = store_runs(connection, str(file), tableaux, settings, summary.runs)
+        notes.append(f"Stored in {store.path}: see ot_runs where dataset_id = {dataset}.")
+    return summary.answer(notes)
+
+
+def _check_destinations(destinations: list[Location | None], sources: list[Location | None]) -> None:
+    taken = list(sources)
+    for path in (Path(destination) for destination in destinations if destination is not None):
+        if path.is_dir() or not path.parent.is_dir():
+            raise StresstypError(f"Cannot write {path}. Name a file in a folder that exists.")
+        refuse_overwriting(path, taken)
+        taken.append(path)

@@ -1,0 +1,71 @@
+"""From what a user asks for to named experiments, all checked before anything is stored."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from itertools import product
+from typing import Any
+
+from stresstyp.errors import StresstypError
+from stresstyp.experiments.experiment import Experiment, option
+from stresstyp.experiments.inputs import Inputs
+from stresstyp.learners import find_learner
+
+MAX_EXPERIMENTS = 10_000
+MAX_NAME_LENGTH = 200
+FOR_EVERY_LEARNER = ("seed", "noise")
+
+
+def plan_experiments(
+    learners: Sequence[str], grid: Mapping[str, Sequence[float]], inputs: Inputs, name: str | None
+) -> dict[str, Experiment]:
+    """An experiment for each learner and each combination of the grid's values that it has settings for."""
+    if not learners:
+        raise StresstypError("Name a learner to run, such as edpl.")
+    found = [find_learner(learner) for learner in learners]
+    for setting in grid:
+        if setting not in FOR_EVERY_LEARNER and not any(setting in learner.defaults for learner in found):
+            raise StresstypError(f"{option(setting)} is not a setting of {' or '.join(learners)}.")
+    if len(found) * math.prod(map(len, grid.values())) > MAX_EXPERIMENTS:
+        raise StresstypError(f"This sweep is over the limit of {MAX_EXPERIMENTS:,} experiments.")
+
+    experiments = {}
+    for learner in found:
+        axes = {key: values for key, values in grid.items() if key in FOR_EVERY_LEARNER or key in learner.defaults}
+        for cell in product(*axes.values()):
+            settings: dict[str, Any] = dict(zip(axes, cell, strict=True))
+            experiment = Experiment.of(learner.name, inputs, **settings)
+            experiments[experiment.definition] = experiment
+    if name is None:
+        return {experiment.default_name: experiment for experiment in experiments.values()}
+    return _named(list(experiments.values()), name)
+
+
+def _named(experiments: list[Experiment], name: str) -> dict[str, Experiment]:
+    """The name itself or, in a sweep, the name with what tells the cells apart."""
+    name = unicodedata.normalize("NFC", name)
+    if name != name.strip() or not 0 < len(name) <= MAX_NAME_LENGTH or not name.isprintable():
+        raise StresstypError(f"--name takes 1 to {MAX_NAME_LENGTH} printable characters, with no space at either end.")
+    labels = [[experiment.learner.name, *experiment.departures.values()] for experiment in experiments]
+    shared = set(labels[0]).intersection(*labels)
+    named = {
+        "-".join([name, *(label for label in own if label not in shared)]): experiment
+        for own, experiment in zip(labels, experiments, strict=True)
+    }
+    for given, experiment in named.items():
+        if given != experiment.default_name and _misleads(given, experiment):
+            raise StresstypError(
+                f"The name {given} is kept for the learner and settings that it spells out. "
+                f"Choose another, or leave out --name to get {experiment.default_name}."
+            )
+    return named
+
+
+def _misleads(name: str, experiment: Experiment) -> bool:
+    """Whether it is a learner's own name, or looks derived from another learner's."""
+    stem, *settings = re.split(r"-(?:rate|samples|patience|max|noise|seed|syllables)(?=[0-9])", name.lower())
+    try:
+        return find_learner(stem).name == stem and (not settings or stem != experiment.learner.name)
+    except StresstypError:
+        return False

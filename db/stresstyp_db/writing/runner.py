@@ -1,0 +1,150 @@
+"""`run`: make the runs that are missing, and commit them as they come."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from itertools import islice
+from pathlib import Path
+from typing import Unpack
+
+from stresstyp.errors import StresstypError
+from stresstyp.experiments.batches import Batch, Columns, run_batch
+from stresstyp.experiments.experiment import PAPER_RUNS, Experiment, checked
+from stresstyp.experiments.inputs import Weights, make_inputs
+from stresstyp_db.answers import Table, counted
+from stresstyp_db.questions.experiments import summarise_runs, word_list_outcomes
+from stresstyp_db.questions.lookup import representable_systems
+from stresstyp_db.questions.replay import require_continuity
+from stresstyp_db.questions.selection import Filters, OneOrMore, listed, select
+from stresstyp_db.sql.copies import refresh_if_large
+from stresstyp_db.store import Store
+from stresstyp_db.writing import ledger
+from stresstyp_db.writing.executors import Workers, workers
+from stresstyp_db.writing.planning import plan_experiments
+
+COMMIT_SECONDS = 1.0
+COMMIT_RUNS = 20_000
+MOST_UNREADABLE_SHOWN = 50
+
+Progress = Callable[[str, int, int], None]
+"""Told an experiment's name, its new runs so far, and how many there will be."""
+
+
+def unwatched(name: str, done: int, total: int) -> None:
+    """The Progress of a run that nobody watches."""
+
+
+def run(
+    store: Store,
+    learners: OneOrMore[str],
+    *,
+    runs: int = PAPER_RUNS,
+    seed: OneOrMore[int] = None,
+    rate: OneOrMore[float] = None,
+    samples: OneOrMore[int] = None,
+    batch: OneOrMore[int] = None,
+    patience: OneOrMore[float] = None,
+    max_iterations: OneOrMore[int] = None,
+    noise: OneOrMore[float] = None,
+    syllable_weights: Weights | None = None,
+    length_weights: Weights | None = None,
+    frequencies: Path | str | None = None,
+    data: Path | str | None = None,
+    primary_only: bool = False,
+    name: str | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress = unwatched,
+    **filters: Unpack[Filters],
+) -> Table:
+    """Run learners on the chosen systems, or on the word list `data`. Several values of a number make a sweep."""
+    numbers = {"seed": seed, "rate": rate, "samples": samples, "batch": batch, "patience": patience}
+    numbers |= {"max_iterations": max_iterations, "noise": noise}
+    grid = {setting: values for setting, given in numbers.items() if (values := listed(given))}
+    runs = int(checked("runs", runs))
+    tally, notes = _read_word_list(data, primary_only) if data is not None else (None, [])
+    inputs = make_inputs(syllable_weights, length_weights, frequencies, tally, primary_only)
+    experiments = plan_experiments(listed(learners), grid, inputs, name)
+    targets = _targets(store, experiments, filters, notes)
+
+    with workers(jobs, scheduler) as pool:
+        ledger.register(store, experiments)
+        missing = {name: ledger.count_missing(store, name, targets[name], runs) for name in experiments}
+        totals = {name: sum(counts.values()) for name, counts in missing.items()}
+        for unfinished in filter(totals.get, totals):
+            require_continuity(store, unfinished)
+        batches = (
+            (name, batch)
+            for name, experiment in experiments.items()
+            for batch in ledger.missing_batches(store, name, experiment, list(missing[name]), runs)
+        )
+        _work(store, pool, batches, totals, progress)
+    refresh_if_large(store)
+    summary = word_list_outcomes(store, list(experiments)) if tally else summarise_runs(store, list(experiments))
+    summary.notes[:0] = [*notes, f"Made {counted(sum(totals.values()), 'new run')}."]
+    return summary
+
+
+def _read_word_list(path: Path | str, primary_only: bool) -> tuple[list[tuple[str, str, float]], list[str]]:
+    from stresstyp.readers.word_list import read_word_list
+
+    words = read_word_list(Path(path), primary_only)
+    notes = [f"Left out line {entry.line} ({entry.text}): {entry.reason}" for entry in words.unreadable]
+    if notes:
+        notes[MOST_UNREADABLE_SHOWN:] = [
+            f"{counted(len(notes), 'entry', 'entries')} could not be read; stresstyp identify lists them all."
+        ]
+    if words.restored:
+        notes.append(f"Gave {counted(words.restored, 'stress', 'stresses')} back the leading zeros that were dropped.")
+    return words.tally(), notes
+
+
+def _targets(
+    store: Store, experiments: Mapping[str, Experiment], filters: Filters, notes: list[str]
+) -> dict[str, ledger.Targets]:
+    if any(experiment.inputs.data for experiment in experiments.values()):
+        if any(value is not None for name, value in filters.items() if name != "compatible"):
+            raise StresstypError("--data trains on a word list, so no systems can be chosen. Drop the filters.")
+        return dict.fromkeys(experiments, (None,))
+    selection = select(store, filters)
+    notes += selection.notes
+    targets: dict[str, ledger.Targets] = {}
+    for name, experiment in experiments.items():
+        targets[name] = selection.systems
+        # Lacking an OT analysis is no failure to learn, so such a system is run only when asked for by name.
+        if experiment.learner.grammar == "ranking" and filters.get("system") is None:
+            representable = representable_systems(store)
+            targets[name] = [system for system in selection.systems if system in representable]
+        if not targets[name]:
+            wanted = "with an OT analysis " if selection.systems else ""
+            raise StresstypError(f"No system {wanted}passes these filters, so there is nothing to run.")
+    return targets
+
+
+def _work(
+    store: Store, pool: Workers, batches: Iterator[tuple[str, Batch]], totals: Mapping[str, int], progress: Progress
+) -> None:
+    done = dict.fromkeys(totals, 0)
+    pending: dict[Future[Columns], tuple[str, Batch]] = {}
+    finished: list[tuple[str, Batch, Columns]] = []
+    deadline = time.monotonic() + COMMIT_SECONDS
+    try:
+        while True:
+            for name, batch in islice(batches, pool.backlog - len(pending)):
+                pending[pool.executor.submit(run_batch, batch)] = name, batch
+                progress(name, done[name], totals[name])
+            if not pending:
+                break
+            for future in wait(pending, COMMIT_SECONDS, FIRST_COMPLETED).done:
+                name, batch = pending.pop(future)
+                finished.append((name, batch, future.result()))
+                done[name] += len(batch.repeats)
+                progress(name, done[name], totals[name])
+            waiting = sum(len(batch.repeats) for _, batch, _ in finished)
+            if waiting and (waiting >= COMMIT_RUNS or time.monotonic() >= deadline):
+                ready, finished = finished, []
+                ledger.commit(store, ready)
+                deadline = time.monotonic() + COMMIT_SECONDS
+    finally:
+        if finished:
+            ledger.commit(store, finished)

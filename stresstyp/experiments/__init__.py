@@ -1,0 +1,1 @@
+"""A learner's settings and input, the tasks that it is set, and the protocol that judges it."""

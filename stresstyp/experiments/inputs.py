@@ -1,0 +1,138 @@
+"""What a learner hears: how often each word occurs, and how much of it is noise."""
+
+import math
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from stresstyp.errors import StresstypError
+from stresstyp.phonology.words import SYLLABLES, TYPOLOGY_LENGTH, read_word, typology_words, word_length
+
+MAX_WORD_SHAPES = 20_000
+MAX_WEIGHT_RATIO = 1e12
+LENGTHS = tuple(str(length) for length in range(1, TYPOLOGY_LENGTH + 1))
+
+Weights = str | Mapping[str, float] | Mapping[int, float]
+
+
+class Inputs(NamedTuple):
+    """An input distribution in its one standard form. The default is the paper's: uniform and clean."""
+
+    syllable_weights: str | None = None
+    length_weights: str | None = None
+    frequencies: Sequence[tuple[str, float]] | None = None
+    noise: float = 0.0
+    data: Sequence[tuple[str, str, float]] | None = None
+    """A word list to learn instead of the typology's systems: word, stress, count."""
+    primary_only: bool = False
+
+    def word_shares(self) -> dict[str, float]:
+        """Each word's share of the tokens."""
+        if self.frequencies:
+            return _normalised(dict(self.frequencies))
+        syllables = _normalised(_parse_pairs(self.syllable_weights or "CV=1,CVC=1,CVV=1", "syllable", SYLLABLES))
+        # Uniform over words means that each extra syllable makes a length three times as frequent.
+        lengths = _normalised(
+            _parse_pairs(self.length_weights, "length", LENGTHS)
+            if self.length_weights
+            else {length: float(len(SYLLABLES) ** int(length)) for length in LENGTHS}
+        )
+        return {
+            word: lengths.get(str(word_length(word)), 0.0) * math.prod(syllables[s] for s in word.split("."))
+            for word in typology_words()
+        }
+
+    def restricted_to(self) -> int | None:
+        """How many words can be heard, if some of the typology's cannot."""
+        if not (self.frequencies or self.syllable_weights or self.length_weights):
+            return None
+        heard = {word for word, share in self.word_shares().items() if share}
+        return None if heard.issuperset(typology_words()) else len(heard)
+
+
+def make_inputs(
+    syllable_weights: Weights | None = None,
+    length_weights: Weights | None = None,
+    frequencies: Path | str | None = None,
+    data: Sequence[tuple[str, str, float]] | None = None,
+    primary_only: bool = False,
+) -> Inputs:
+    """Check a distribution as users give it. Weights in the same proportions are the same input."""
+    weighted = syllable_weights is not None or length_weights is not None
+    if weighted + (frequencies is not None) + (data is not None) > 1:
+        raise StresstypError("Weights, --frequencies and --data each say how often words occur: give one.")
+    if primary_only and data is None:
+        raise StresstypError("--primary-only says how to read a word list: give it with --data.")
+    if data is not None and not 0 < len(data) <= MAX_WORD_SHAPES:
+        raise StresstypError(f"A word list needs 1 to {MAX_WORD_SHAPES:,} stressed shapes, not {len(data):,}.")
+    return Inputs(
+        _standard_syllable_weights(syllable_weights) if syllable_weights is not None else None,
+        _spell(_parse_pairs(length_weights, "length", LENGTHS), zeros=False) if length_weights is not None else None,
+        read_frequencies(frequencies) if frequencies is not None else None,
+        data=tuple(data) if data else None,
+        primary_only=primary_only,
+    )
+
+
+def read_frequencies(path: Path | str) -> tuple[tuple[str, float], ...]:
+    """The words of a table, with their counts as multiples of the lowest. Counts of a repeated word add up."""
+    from stresstyp.readers.table import read_table
+
+    layouts = [(word, count) for word in ("word", "shape", "form") for count in ("count", "frequency")]
+    table = read_table(path, *layouts)
+    word_column, count_column = table.columns
+    read_count = table.amount_reader(count_column)
+    counts: dict[str, list[float]] = {}
+    for record in table.records:
+        with table.at(record):
+            word = read_word(record.cells[word_column])
+            counts.setdefault(word, []).append(read_count(record.cells[count_column]))
+    totals = sorted((word, sum(sorted(amounts))) for word, amounts in counts.items() if any(amounts))
+    if not 0 < sum(total for _, total in totals) < math.inf:
+        raise StresstypError(f"{path}: the counts must add up to a finite number above 0.")
+    if len(totals) > MAX_WORD_SHAPES:
+        raise StresstypError(f"{path} has {len(totals):,} word shapes; the limit is {MAX_WORD_SHAPES:,}.")
+    rarest = min(total for _, total in totals)
+    if max(total for _, total in totals) / rarest > MAX_WEIGHT_RATIO:
+        raise StresstypError(f"{path}: counts above 0 may differ by a factor of {MAX_WEIGHT_RATIO:g} at most.")
+    return tuple((word, float(f"{total / rarest:.12g}")) for word, total in totals)
+
+
+def _standard_syllable_weights(weights: Weights) -> str | None:
+    parsed = _parse_pairs(weights, "syllable", SYLLABLES)
+    if missing := [syllable for syllable in SYLLABLES if syllable not in parsed]:
+        raise StresstypError(f"The syllable weights lack {' and '.join(missing)}: write all, as in CV=1,CVC=1,CVV=4.")
+    return None if len(set(parsed.values())) == 1 else _spell(parsed, zeros=True)
+
+
+def _parse_pairs(weights: Weights, kind: str, keys: Sequence[str]) -> dict[str, float]:
+    text = weights if isinstance(weights, str) else ",".join(f"{key}={value}" for key, value in weights.items())
+    parsed: dict[str, float] = {}
+    for pair in filter(str.strip, text.split(",")):
+        key, _, number = (part.strip() for part in pair.upper().partition("="))
+        if key not in keys or key in parsed:
+            raise StresstypError(
+                f"Cannot use '{pair.strip()}' in the {kind} weights: write KEY=WEIGHT once for each of "
+                f"{', '.join(keys)}, with a decimal point if needed."
+            )
+        try:
+            parsed[key] = float(number)
+        except ValueError:
+            parsed[key] = math.nan
+        if not 0 <= parsed[key] < math.inf:
+            raise StresstypError(f"The {kind} weight '{pair.strip()}' must be a number of 0 or more.")
+    if not any(parsed.values()):
+        raise StresstypError(f"At least one of the {kind} weights must be above 0.")
+    if max(parsed.values()) / min(filter(None, parsed.values())) > MAX_WEIGHT_RATIO:
+        raise StresstypError(f"The {kind} weights above 0 may differ by a factor of {MAX_WEIGHT_RATIO:g} at most.")
+    return {key: parsed[key] for key in keys if key in parsed}
+
+
+def _spell(weights: dict[str, float], zeros: bool) -> str:
+    unit = min(filter(None, weights.values()))
+    return ",".join(f"{key}={weight / unit:.12g}" for key, weight in weights.items() if weight or zeros)
+
+
+def _normalised(weights: dict[str, float]) -> dict[str, float]:
+    total = sum(weights.values())
+    return {key: weight / total for key, weight in weights.items()}

@@ -1,0 +1,140 @@
+"""When a run pauses, how it is tested, and what it leaves behind (Nazarov & Jarosz 2021, section 6.2)."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from stresstyp.experiments.tasks import Exam
+from stresstyp.learners.kernels.compiled import Booleans, Floats, Integers, Seeds, inlined, kernel
+from stresstyp.learners.kernels.random_numbers import uniform
+
+CHECK_INTERVAL = 100
+TEST_SAMPLES = 100
+HISTORY_POINTS = 400
+
+
+class Schedule(NamedTuple):
+    """The iterations after which a run pauses. The last is its limit."""
+
+    stops: Integers
+    checked: Booleans
+    """Whether convergence is tested at each stop. The other stops only record the grammar."""
+    recording: bool
+
+
+def check_points(limit: int, sparse: bool) -> Integers:
+    """Every 100 iterations or, if sparse, ever more rarely after 20,000 as in the paper; and at the limit."""
+    if sparse:
+        stages = [
+            np.arange(CHECK_INTERVAL, 20_000, CHECK_INTERVAL),
+            np.arange(20_000, 100_000, 10_000),
+            np.arange(100_000, 1_000_000, 100_000),
+            np.arange(1_000_000, limit, 1_000_000),
+            np.array([9_999_900]),
+        ]
+        points = np.sort(np.concatenate(stages))
+    else:
+        points = np.arange(CHECK_INTERVAL, limit, CHECK_INTERVAL)
+    return np.append(points[points < limit], limit)
+
+
+def make_schedule(limit: int, sparse: bool, recording: bool = False) -> Schedule:
+    checks = check_points(limit, sparse)
+    stops = checks
+    if recording:
+        # Spread evenly on a log scale, since most of the learning happens early.
+        stops = np.union1d(checks, np.geomspace(1, limit, HISTORY_POINTS).round().astype(np.int64))
+    return Schedule(stops, np.isin(stops, checks), recording)
+
+
+class Outcomes(NamedTuple):
+    """A row for each run. A grammar is each parameter's chance of its second value, or ranking values."""
+
+    converged: Booleans
+    iterations: Integers
+    grammars: Floats
+    specifications: Integers
+    """The specification that best stands for the final grammar; -1 where there is none."""
+    history: Floats
+    """[run, stop, parameter] when recording, with NaN after the run's end; otherwise it has no stops."""
+
+
+def blank_outcomes(runs: int, width: int, schedule: Schedule) -> Outcomes:
+    recorded = len(schedule.stops) if schedule.recording else 0
+    return Outcomes(
+        np.zeros(runs, np.bool_),
+        np.zeros(runs, np.int64),
+        np.zeros((runs, width)),
+        np.full(runs, -1),
+        np.full((runs, recorded, width), np.nan),
+    )
+
+
+@inlined
+def note_stop(outcomes: Outcomes, run: int, schedule: Schedule, stop: int) -> None:
+    """Record that the run reached this stop with the grammar now in `outcomes.grammars`."""
+    outcomes.iterations[run] = schedule.stops[stop]
+    if schedule.recording:
+        for parameter in range(outcomes.grammars.shape[1]):
+            outcomes.history[run, stop, parameter] = outcomes.grammars[run, parameter]
+
+
+@inlined
+def note_specification(outcomes: Outcomes, run: int, specification: int) -> None:
+    """Make one specification the run's grammar."""
+    outcomes.specifications[run] = specification
+    for parameter in range(outcomes.grammars.shape[1]):
+        outcomes.grammars[run, parameter] = specification >> parameter & 1
+
+
+@inlined
+def admit_sample(exam: Exam, specification: int, wrong: Integers, count: int) -> int:
+    """Add a test sample to the `count` wrong ones so far. Returns the new count, or -1 if the test fails.
+
+    The test allows each datum one miss in 100 samples, so it fails just when two miss the same datum.
+    """
+    if exam.correct[specification]:
+        return count
+    for earlier in range(count):
+        for datum in range(len(exam.matches)):
+            if not exam.matches[datum, specification] and not exam.matches[datum, wrong[earlier]]:
+                return -1
+    wrong[count] = specification
+    return count + 1
+
+
+@kernel
+def check_grammar(outcomes: Outcomes, run: int, schedule: Schedule, stop: int, exam: Exam, stream: Seeds) -> bool:
+    """Pause a run whose grammar is independent probabilities: record it, and test it if a check is due."""
+    note_stop(outcomes, run, schedule, stop)
+    grammar = outcomes.grammars[run]
+    likeliest = 0
+    for parameter in range(len(grammar)):
+        likeliest |= int(grammar[parameter] > 0.5) << parameter
+    outcomes.specifications[run] = likeliest
+    if not schedule.checked[stop]:
+        return False
+
+    wrong = np.empty(TEST_SAMPLES, np.int64)
+    count = 0
+    for _ in range(TEST_SAMPLES):
+        specification = 0
+        for parameter in range(len(grammar)):
+            specification |= int(uniform(stream) < grammar[parameter]) << parameter
+        count = admit_sample(exam, specification, wrong, count)
+        if count < 0:
+            return False
+    outcomes.converged[run] = True
+    return True
+
+
+@inlined
+def check_specification(
+    outcomes: Outcomes, run: int, schedule: Schedule, stop: int, exam: Exam, specification: int
+) -> bool:
+    """Pause a run whose grammar is one specification. All 100 test samples would be that one."""
+    note_specification(outcomes, run, specification)
+    note_stop(outcomes, run, schedule, stop)
+    passed = bool(schedule.checked[stop] and exam.correct[specification])
+    outcomes.converged[run] = passed
+    return passed

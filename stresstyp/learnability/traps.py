@@ -1,0 +1,87 @@
+"""Where the Triggering Learning Algorithm gets stuck, solved exactly."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse import csgraph, linalg
+
+from stresstyp.experiments.stress_tasks import corpus_of, system_task
+from stresstyp.experiments.tasks import Task
+from stresstyp.learners.kernels.chain import flip_chances
+from stresstyp.learners.kernels.compiled import Booleans, Floats, Integers
+from stresstyp.phonology.words import typology_words
+from stresstyp.typology.systems import typology
+
+
+class Sinkhole(NamedTuple):
+    """Wrong specifications that the learner can move among but never leave."""
+
+    specifications: list[int]
+    probability: float
+    """Of ending here, from a uniformly random start."""
+
+
+class Traps(NamedTuple):
+    trapped: Booleans
+    """For each start, whether it can never reach the target."""
+    at_risk: Booleans
+    """For each start, whether it can fall into a sinkhole."""
+    success_probability: float
+    sinkholes: list[Sinkhole]
+
+
+def solve_traps(task: Task) -> Traps:
+    """For a task without noise, in which a specification that matches every datum is never left."""
+    flips = flip_chances(task)
+    size, correct = len(flips), task.exam.correct
+    sources, parameters = np.nonzero(flips)
+    targets = sources ^ 1 << parameters
+    # Staying put only delays, so the chain of the moves alone ends in the same places.
+    chances = flips[sources, parameters] / flips.sum(axis=1)[sources]
+    moves = sparse.csr_array((chances, (sources, targets)), shape=(size, size))
+
+    _, component = csgraph.connected_components(moves, connection="strong")
+    leaving = component[sources] != component[targets]
+    final = ~np.isin(component, component[sources[leaving]])
+    arrivals = _arrivals(moves, final, component)
+    sunk = final & ~correct
+    sinkholes = [
+        Sinkhole(np.flatnonzero(component == number).tolist(), float(arrivals[component == number].sum()))
+        for number in np.unique(component[sunk])
+    ]
+    return Traps(
+        trapped=~_can_reach(moves, correct),
+        at_risk=_can_reach(moves, sunk),
+        success_probability=float(arrivals[correct].sum() / arrivals.sum()) if sunk.any() else 1.0,
+        sinkholes=sorted(sinkholes, key=lambda sinkhole: (-round(sinkhole.probability, 10), sinkhole.specifications)),
+    )
+
+
+def _can_reach(moves: sparse.csr_array, goals: Booleans) -> Booleans:
+    if not goals.any():
+        return goals
+    steps = csgraph.dijkstra(moves.T, indices=np.flatnonzero(goals), unweighted=True, min_only=True)
+    reaches: Booleans = np.isfinite(steps)
+    return reaches
+
+
+def _arrivals(moves: sparse.csr_array, final: Booleans, component: Integers) -> Floats:
+    """For each final specification, the chance that it is the first final one reached."""
+    start = np.full(len(final), 1 / len(final))
+    arrivals: Floats = np.where(final, start, 0.0)
+    # SciPy numbers components in topological order, in which the equations are nearly triangular already.
+    passing = np.array([state for state in np.argsort(component, kind="stable") if not final[state]], np.int64)
+    if len(passing):
+        onward = moves[passing]
+        equations = (sparse.eye_array(len(passing)) - onward[:, passing]).T.tocsc()
+        visits = linalg.splu(equations, permc_spec="NATURAL", diag_pivot_thresh=0).solve(start[passing])
+        arrivals[final] += (visits @ onward)[final]
+    return arrivals
+
+
+def solve_system(system_id: int) -> Traps:
+    """For a stress system heard uniformly, as by the experiment `tla`."""
+    words = typology_words()
+    specification = typology().system(system_id).specifications[0]
+    return solve_traps(system_task(corpus_of(words), specification, np.full(len(words), 1 / len(words))))

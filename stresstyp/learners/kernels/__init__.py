@@ -1,0 +1,1 @@
+"""What compiled learners are made of: SIMD vectors, random numbers and decision diagrams."""

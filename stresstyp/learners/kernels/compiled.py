@@ -1,0 +1,76 @@
+"""How kernels are compiled, and the array types that they pass around."""
+
+import logging
+import re
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core import event
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+Booleans = NDArray[np.bool_]
+Seeds = NDArray[np.uint64]
+
+Function = TypeVar("Function", bound=Callable[..., object])
+_ROOT = Path(__file__).parents[3]
+
+
+@cache
+def _sources(module: str) -> tuple[bytes, list[str]]:
+    """One of this package's modules, and those of them that it imports as it loads."""
+    path = _ROOT.joinpath(*module.split("."))
+    source = (path / "__init__.py" if path.is_dir() else path.with_suffix(".py")).read_bytes()
+    return source, [name.decode() for name in re.findall(rb"^from (stresstyp\.[\w.]+) import", source, re.MULTILINE)]
+
+
+@cache
+def _source_version(module: str) -> int:
+    """A checksum of the module and of all that it imports, however indirectly."""
+    reached = [module] if module.startswith("stresstyp.") else []
+    for each in reached:
+        reached += [name for name in _sources(each)[1] if name not in reached]
+    return zlib.crc32(b"".join(_sources(name)[0] for name in reached))
+
+
+def kernel(function: Function) -> Function:
+    """Compile once, keep the result on disk, and let other threads run meanwhile.
+
+    No fast-math: a run must have the same outcome on every machine.
+    """
+    # Numba files its cache under this name, and would notice no change to the helpers that a kernel calls.
+    function.__qualname__ += f"_{_source_version(function.__module__):08x}"
+    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    # With neither the package's folder nor the home folder writable, it is compiled in each process.
+    with suppress(RuntimeError):
+        compiled.enable_caching()
+    return cast(Function, compiled)
+
+
+def inlined(function: Function) -> Function:
+    """A step of an inner loop, merged into its caller so that its arrays cost no reference counting."""
+    return cast(Function, numba.njit(forceinline=True, error_model="numpy", _nrt=False)(function))
+
+
+class _CompilationNotice(event.Listener):  # type: ignore[misc]
+    """Numba raises this event only when it finds nothing in its cache."""
+
+    given = False
+
+    def on_start(self, compiling: event.Event) -> None:
+        if not self.given and compiling.data["dispatcher"].py_func.__module__.startswith("stresstyp."):
+            self.given = True
+            logging.getLogger("stresstyp").info("Compiling for this machine. It takes a few seconds, once.")
+
+    def on_end(self, compiling: event.Event) -> None:
+        pass
+
+
+event.register("numba:compile", _CompilationNotice())

@@ -1,0 +1,1 @@
+"""Words, syllables, feet and stress, as every theory sees them."""

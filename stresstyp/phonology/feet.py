@@ -1,0 +1,48 @@
+"""Feet, and a word parsed into them. Syllables are numbered from 0."""
+
+from typing import NamedTuple
+
+from stresstyp.phonology.words import MAIN, SECONDARY
+
+
+class Foot(NamedTuple):
+    first: int
+    last: int
+    head: int
+
+
+class Parse(NamedTuple):
+    """A word's stress digits, its feet, and its extrametrical syllable if it has one."""
+
+    stress: str
+    feet: tuple[Foot, ...] = ()
+    extrametrical: int | None = None
+
+    def bracket(self, syllables: str | list[str], separator: str = "") -> str:
+        """Put this parse's brackets around one symbol a syllable."""
+        marked = list(syllables)
+        for foot in self.feet:
+            marked[foot.first] = "(" + marked[foot.first]
+            marked[foot.last] += ")"
+        if self.extrametrical is not None:
+            marked[self.extrametrical] = f"<{marked[self.extrametrical]}>"
+        text = separator.join(marked)
+        if separator:
+            for edge in (f"{separator}(", f"){separator}", f"{separator}<", f">{separator}"):
+                text = text.replace(edge, edge.strip(separator))
+        return text
+
+    def accented(self, word: str) -> str:
+        """The word as a phonologist writes it, such as `CV(CV̀.CV)(CV́.CV)`."""
+        accents = {MAIN: "\N{COMBINING ACUTE ACCENT}", SECONDARY: "\N{COMBINING GRAVE ACCENT}"}
+        syllables = zip(word.split("."), self.stress, strict=True)
+        return self.bracket([shape[:2] + accents.get(digit, "") + shape[2:] for shape, digit in syllables], ".")
+
+    def __str__(self) -> str:
+        return self.bracket(self.stress)
+
+
+class Step(NamedTuple):
+    name: str
+    settings: str
+    result: str

@@ -1,0 +1,74 @@
+import pytest
+from scipy import stats
+
+from stresstyp.learnability.statistics import holm, median_of_counts, wilson_interval
+from stresstyp_db import Database
+
+
+@pytest.fixture(scope="module")
+def report(studied_path):
+    return Database(studied_path).report("edpl")
+
+
+@pytest.fixture(scope="module")
+def runs(studied_path):
+    return Database(studied_path).sql("FROM runs JOIN systems ON id = system_id WHERE experiment = 'edpl'")
+
+
+def test_rates_and_iterations_are_those_of_the_runs(report, runs):
+    by_system = runs.groupby("id").converged
+    assert report["success"].converged.tolist() == [runs.converged.sum(), by_system.max().sum(), by_system.min().sum()]
+    times = runs[runs.converged == 1].iterations
+    assert report["iterations"].iloc[0].tolist()[1:4] == [times.median(), round(times.mean()), times.max()]
+    assert report["types"].converged.tolist() == runs.groupby("type").converged.sum().tolist()
+    assert report["edge_classes"].converged.tolist() == runs.groupby(["type", "edge_class"]).converged.sum().tolist()
+
+
+def test_somers_d_is_scipys(report, runs):
+    expected = stats.somersd(runs.converged, runs.p_volume).statistic
+    assert report["somers_d"].somers_d[0] == pytest.approx(expected, abs=5e-4)
+
+
+def test_the_closing_claim_is_tested_over_systems(report, studied_path):
+    db = Database(studied_path)
+    never, attested = set(db.systems(never_learns="edpl").id), set(db.systems(attested=True).id)
+    expected = stats.hypergeom.cdf(len(never & attested), 302, len(attested), len(never))
+    assert report["attestation_test"].p[0] == pytest.approx(expected, rel=0.01)
+    assert report["attested"].systems.sum() == len(attested)
+
+
+@pytest.mark.parametrize(("successes", "trials"), [(0, 10), (7, 10), (10, 10), (2765, 3020)])
+def test_wilson_intervals_are_scipys(successes, trials):
+    expected = stats.binomtest(successes, trials).proportion_ci(method="wilson")
+    assert wilson_interval(successes, trials) == pytest.approx(tuple(expected))
+
+
+def test_medians_and_holms_correction():
+    assert [median_of_counts(counts) for counts in ([], [(1, 2), (4, 2)], [(1, 1), (4, 2)])] == [None, 2.5, 4]
+    assert holm([0.01, 0.04, 0.03, 0.005]) == pytest.approx([0.03, 0.06, 0.06, 0.02])
+
+
+def test_published_figures_stand_only_beside_the_papers_settings(fresh_db):
+    db = Database(fresh_db)
+    assert "No runs" in db.report().notes[0]
+    db.run("edpl", rate=[0.1, 0.2], system=1)
+    report = db.report()
+    assert report["success"].published.notna().tolist() == [True] * 3 + [False] * 3
+    assert any("covers 1 of 302" in note for note in report.notes)
+
+
+def test_extra_runs_on_hard_systems_do_not_bias_the_report(report, studied_db):
+    db = Database(studied_db)
+    db.run("edpl", system=[1, 33], runs=14)
+    uneven = db.report("edpl")
+    assert all(uneven[section].equals(report[section]) for section in report)
+    assert any("first 10 runs" in note for note in uneven.notes)
+
+
+def test_compare_corrects_over_all_shared_systems(studied_path):
+    db = Database(studied_path)
+    found = db.compare("edpl", "random")
+    assert set(found.system_id) == set(db.systems(fails="edpl").id)
+    exact = stats.fisher_exact([[0, 10], [10, 0]]).pvalue
+    assert (found.p[0], found.p_holm[0]) == pytest.approx((exact, 302 * exact), rel=1e-3)
+    assert not found[found.a_converged > 2].significant.any()

@@ -1,0 +1,135 @@
+import os
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from database.support import rows, start
+from stresstyp import StresstypError
+from stresstyp_db import Database
+from stresstyp_db.schema.relations import relations
+
+
+@pytest.fixture
+def db(studied_db):
+    return Database(studied_db)
+
+
+def copies(db):
+    return {path.name for path in Path(f"{db.path}-cache").iterdir()}
+
+
+def test_duckdb_and_sqlite_give_the_same_rows(db, cli):
+    db.run("tla", system=1, runs=120)
+    for name in relations():
+        query = f"SELECT * FROM {name}" + (" WHERE word = 'CV.CVV.CVC'" if name.endswith("outputs") else "")
+        query += " WHERE specification_id = 27" if name == "parses" else ""
+        ours = cli("sql", query, "--db", db.path, "--format", "json").json()
+        assert sorted((tuple(row.values()) for row in ours), key=repr) == sorted(rows(db.path, query), key=repr)
+
+
+def test_answers_are_never_stale(db):
+    def count():
+        return db.sql("SELECT count(*) AS runs, sum(converged) AS good FROM runs").iloc[0].tolist()
+
+    assert count()[0] == 6040
+    for change in (
+        lambda: db.run("random", runs=60, system=1),
+        lambda: rows(db.path, "UPDATE runs SET converged = 0, repeat = repeat + 100 WHERE system_id = 2"),
+        lambda: db.delete_experiments("edpl"),
+    ):
+        change()
+        assert [tuple(count())] == rows(db.path, "SELECT count(*), sum(converged) FROM runs")
+
+
+def test_a_query_copies_only_what_it_reads_and_what_changed(db):
+    db.sql("SELECT runs, 'outputs' FROM results")
+    assert {name.partition(".")[0] for name in copies(db)} == {"tallies"}
+    db.sql("SELECT count(*) FROM runs")
+    before = copies(db)
+    db.run("random", runs=11, system=1)
+    db.sql("SELECT count(*) FROM runs")
+    assert len(copies(db) - before) == 1
+    for name in copies(db):
+        os.utime(f"{db.path}-cache/{name}", (0, 0))
+    db.sql("SELECT count(*) FROM runs")
+    assert len(copies(db)) == len(before)
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "DELETE FROM runs",
+        "SELECT 1; DROP VIEW runs",
+        "COPY (SELECT 1) TO 'PATH'",
+        "WITH x AS (COPY (SELECT 1) TO 'PATH') SELECT 1",
+        "COPY (PIVOT systems ON type) TO 'PATH'",
+        "ATTACH 'PATH' AS other",
+        "INSTALL sqlite",
+        "",
+    ],
+)
+def test_it_cannot_change_the_database(db, query):
+    before = db.path.read_bytes()
+    with pytest.raises(StresstypError):
+        db.sql(query.replace("PATH", str(db.path)))
+    assert db.path.read_bytes() == before
+
+
+def test_order_pivots_and_repeated_names(db):
+    assert db.sql("SELECT id FROM systems ORDER BY id DESC; -- done; really").id.tolist() == list(range(302, 0, -1))
+    assert db.sql("PIVOT (SELECT type FROM systems) ON type").iloc[0].tolist() == [196, 40, 36, 30]
+    assert db.sql("SELECT 1 AS a, 'é;' AS a;").iloc[0].tolist() == [1, "é;"]
+    assert set(db.sql("SHOW TABLES").name) == set(relations())
+
+
+def test_parameters_are_bound_and_a_stress_stays_text(db, cli):
+    query = "SELECT DISTINCT stress, $text AS text FROM system_outputs WHERE stress = $s AND system_id <= $n LIMIT $n"
+    params = ("--param", "s=100", "--param", "n=10", "--param", "text='; DROP --")
+    found = cli("sql", query, *params, "--db", db.path, "--format", "json").json()
+    assert found == [{"stress": "100", "text": "'; DROP --"}]
+
+
+def test_stress_is_never_silently_compared_as_a_number(db, tmp_path):
+    (tmp_path / "mine.csv").write_text("stress\n100\n10\n")
+    for query in ("FROM system_outputs WHERE stress = 010", f"FROM '{tmp_path}/mine.csv' NATURAL JOIN system_outputs"):
+        with pytest.raises(StresstypError, match="compares stress with a number"):
+            db.sql(query)
+    assert len(db.sql("FROM parses WHERE stress::INT = 10 LIMIT $n", {"n": pd.Series([3]).iloc[0]})) == 3
+    assert len(db.sql("PIVOT (SELECT stress FROM system_outputs WHERE word = 'CV.CV') ON stress")) == 1
+
+
+def test_a_query_from_a_file_or_standard_input_joins_the_users_files(db, cli, tmp_path):
+    (tmp_path / "mine.csv").write_text("id,label\n65,mine\n")
+    query = f"SELECT label, p_volume FROM systems JOIN '{tmp_path / 'mine.csv'}' USING (id)"
+    (tmp_path / "q.sql").write_text(query, "utf-8-sig")
+    assert cli("sql", tmp_path / "q.sql", "--db", db.path, "--format", "csv").out == "label,p_volume\nmine,4\n"
+    process = start("sql", "--db", db.path, "--format", "csv", stdin=-1)
+    assert process.communicate(query)[0] == "label,p_volume\nmine,4\n"
+
+
+@pytest.mark.parametrize(
+    ("query", "message"),
+    [
+        ("SELECT pvolume FROM systems", "(?s)pvolume.*p_volume"),
+        ("SELECT s.pvolume FROM systems s", "pvolume.*p_volume"),
+        ("FROM result", "no relation result.*results"),
+    ],
+)
+def test_an_error_names_the_unknown_and_the_near(db, query, message):
+    with pytest.raises(StresstypError, match=message):
+        db.sql(query)
+
+
+def test_export_writes_every_relation_and_keeps_users_files(db, tmp_path):
+    folder = tmp_path / "out"
+    folder.mkdir()
+    (folder / "words.csv").write_text("mine")
+    with pytest.raises(StresstypError, match="not from an earlier export"):
+        db.export(folder)
+    written = db.export(folder, "parquet")
+    assert dict(zip(written.relation, written.rows, strict=True))["outputs"] == 6_715_392
+    assert {path.stem for path in folder.glob("*.parquet")} == set(relations())
+    assert len(pd.read_parquet(folder / "runs.parquet")) == 6040
+    assert "edpl" in (folder / "about-parquet.txt").read_text()
+    assert (folder / "words.csv").read_text() == "mine"

@@ -1,0 +1,194 @@
+import subprocess
+import sys
+from functools import cache
+from itertools import permutations
+
+import numpy as np
+import pytest
+from parselmouth.praat import call
+
+from ot.support import (
+    assert_same_mean,
+    optima,
+    praat_learn_stress,
+    praat_metrics_grammar,
+    praat_overt,
+    praat_overt_forms,
+    praat_values,
+    seed_praat,
+)
+from stresstyp.errors import StresstypError
+from stresstyp.experiments.protocol import make_schedule
+from stresstyp.experiments.stress_tasks import corpus_of, list_task, system_task
+from stresstyp.learners import gla as hidden
+from stresstyp.learners import gla_eip, gla_rip
+from stresstyp.ot.evaluation import make_desk
+from stresstyp.ot.representability import Analyst
+from stresstyp.phonology.words import typology_words
+from stresstyp.readers.praat import read_grammar
+from stresstyp.theories.tesar_smolensky import CONSTRAINTS, WEIGHTS, WORDS, metrical_tableaux
+from stresstyp.typology.outputs import tabulate
+
+ANTEPENULTIMATE = 391
+LEARNERS = pytest.mark.parametrize("learner", [gla_rip, gla_eip], ids=["rip", "eip"])
+
+
+def praat_candidate(weights, candidate, stress):
+    syllables = praat_overt(weights, stress)[1:-1].split()
+    for foot in candidate.feet:
+        syllables[foot.first] = "(" + syllables[foot.first]
+        syllables[foot.last] += ")"
+    return rf"{praat_overt(weights, stress)} \-> /{' '.join(syllables)}/"
+
+
+def stresses_under(order):
+    """For each word, the stresses of all its optimal candidates."""
+    return [{t.stresses[row] for row in optima(t.marks, order)} for t in metrical_tableaux()]
+
+
+def task_of(stresses):
+    return list_task([(word, stress, 1) for word, stress in zip(WORDS, stresses, strict=True)])
+
+
+@cache
+def stresses_of(specification):
+    return tabulate(WORDS, [specification]).stresses(0)
+
+
+@cache
+def all_languages():
+    outputs = tabulate(WORDS)
+    return sorted({tuple(outputs.stresses(row)) for row in range(len(outputs.codes))})
+
+
+def train(learner, task, runs, limit, recording=False, rate=0.1):
+    seeds = np.random.SeedSequence(0).generate_state(runs, np.uint64)
+    return learner.train(task, {"rate": rate}, seeds, make_schedule(limit, False, recording))
+
+
+def test_the_grammar_is_praats(tmp_path):
+    call(praat_metrics_grammar(), "Save as text file", str(tmp_path / "metrics"))
+    praats = read_grammar(tmp_path / "metrics")
+    assert praats.constraints == CONSTRAINTS
+    assert (len(WORDS), sum(len(tableau.marks) for tableau in metrical_tableaux())) == (62, 15_344)
+    for weights, ours, theirs in zip(WEIGHTS, metrical_tableaux(), praats.tableaux, strict=True):
+        names = [praat_candidate(weights, *pair) for pair in zip(ours.candidates, ours.stresses, strict=True)]
+        assert theirs.input == f"|{' '.join(weights)}|"
+        assert sorted(zip(names, ours.marks.tolist(), strict=True)) == sorted(
+            zip(theirs.candidates, theirs.marks.tolist(), strict=True)
+        )
+
+
+def test_analyses_need_no_numba():
+    code = "import sys, stresstyp.ot.representability; sys.exit('numba' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def has_analysis(stresses, survivors, seen):
+    """Tries every next constraint, with none of the analyst's shortcuts but giving up on a lost word."""
+    tableaux = metrical_tableaux()
+    heard = [{t.stresses[row] for row in rows} for t, rows in zip(tableaux, survivors, strict=True)]
+    if all(found == {stress} for found, stress in zip(heard, stresses, strict=True)):
+        return True
+    if survivors in seen or any(stress not in found for found, stress in zip(heard, stresses, strict=True)):
+        return False
+    seen.add(survivors)
+    return any(has_analysis(stresses, next_survivors(survivors, c), seen) for c in range(len(CONSTRAINTS)))
+
+
+@cache
+def next_survivors(survivors, constraint):
+    return tuple(
+        tuple(rows[row] for row in optima(tableau.marks[list(rows)], [constraint]))
+        for tableau, rows in zip(metrical_tableaux(), survivors, strict=True)
+    )
+
+
+def test_every_verdict_on_the_typology():
+    analyst = Analyst()
+    everything = tuple(tuple(range(len(tableau.marks))) for tableau in metrical_tableaux())
+    for stresses in all_languages():
+        if ranking := analyst.find_ranking(stresses):
+            assert sorted(ranking) == sorted(CONSTRAINTS)
+            assert stresses_under([CONSTRAINTS.index(name) for name in ranking]) == [{s} for s in stresses]
+        else:
+            assert not has_analysis(stresses, everything, set())
+
+
+def test_whatever_a_ranking_generates_has_an_analysis():
+    analyst, random = Analyst(), np.random.default_rng(0)
+    languages = [stresses_under(random.permutation(12)) for _ in range(150)]
+    categorical = [language for language in languages if all(len(stresses) == 1 for stresses in language)]
+    assert len(categorical) > 50
+    assert all(analyst.find_ranking([min(stresses) for stresses in language]) for language in categorical)
+    assert analyst.find_ranking(["1"] * len(WORDS)) is None
+
+
+def test_convergence_needs_every_order_of_tied_constraints_and_every_tied_candidate():
+    grammar, numbers = hidden._grammar()
+    random = np.random.default_rng(0)
+    verdicts = set()
+    for _ in range(60):
+        order, start = random.permutation(12).tolist(), random.integers(10)
+        values = -np.argsort(order).astype(float)
+        values[order[start : start + 3]] = -start
+        stresses = [min(found) for found in stresses_under(order)]
+        orders = (order[:start] + list(tied) + order[start + 3 :] for tied in permutations(order[start:][:3]))
+        expected = all(stresses_under(each) == [{stress} for stress in stresses] for each in orders)
+        lessons = hidden._lessons(task_of(stresses).tokens, numbers)
+        assert hidden.all_correct(grammar, lessons, values, make_desk(grammar.contests)) == expected
+        verdicts.add(expected)
+    assert verdicts == {True, False}
+
+
+@LEARNERS
+@pytest.mark.parametrize("noise", [0, 0.05])
+def test_a_converged_run_stresses_all_the_words_correctly(learner, noise):
+    words = typology_words()
+    task = system_task(corpus_of(words), ANTEPENULTIMATE, np.full(len(words), 1 / len(words)), noise)
+    outcomes = train(learner, task, 5, 5000)
+    assert outcomes.converged.any()
+    assert set(outcomes.specifications) == {-1}
+    for values in outcomes.grammars[outcomes.converged]:
+        assert stresses_under(np.argsort(-values)) == [{stress} for stress in stresses_of(ANTEPENULTIMATE)]
+
+
+@LEARNERS
+def test_recording_and_batching_change_nothing(learner):
+    task = task_of(stresses_of(ANTEPENULTIMATE))
+    plain, recorded = train(learner, task, 6, 450), train(learner, task, 3, 450, recording=True)
+    assert np.array_equal(plain.grammars[:3], recorded.grammars)
+    assert np.array_equal(plain.iterations[:3], recorded.iterations)
+    for history, final in zip(recorded.history, recorded.grammars, strict=True):
+        assert np.array_equal(history[~np.isnan(history[:, 0])][-1], final)
+
+
+@LEARNERS
+def test_a_language_with_no_analysis_is_never_learned(learner):
+    analyst = Analyst()
+    stresses = next(language for language in all_languages() if not analyst.find_ranking(language))
+    outcomes = train(learner, task_of(stresses), 2, 1000)
+    assert (outcomes.converged.tolist(), outcomes.iterations.tolist()) == ([False] * 2, [1000] * 2)
+
+
+def test_input_without_the_grammars_words():
+    with pytest.raises(StresstypError, match="none of the 62 words"):
+        train(gla_rip, list_task([("CVC.CV", "10", 1)]), 1, 100)
+
+
+@LEARNERS
+def test_ranking_values_are_distributed_as_in_praat(tmp_path, learner):
+    # Few words, because Praat matches each against all candidates at every call. A large plasticity
+    # soon makes the two ways of parsing differ.
+    data = [(word, stresses_of(1935)[word], 1 + word % 3) for word in (0, 5, 13, 20, 40, 60)]
+    forms = praat_overt_forms(tmp_path, [(WEIGHTS[word], stress, count) for word, stress, count in data])
+    grammar = praat_metrics_grammar()
+    seed_praat()
+    theirs = []
+    for _ in range(150):
+        praat_learn_stress(grammar, forms, 1.0, 40, expected=learner is gla_eip)
+        theirs.append(praat_values(grammar))
+    task = list_task([(WORDS[word], stress, count) for word, stress, count in data])
+    assert_same_mean(train(learner, task, 2000, 40, rate=1.0).grammars, theirs)
+    with pytest.raises(AssertionError):
+        assert_same_mean(train(gla_eip if learner is gla_rip else gla_rip, task, 2000, 40, rate=1.0).grammars, theirs)

@@ -1,0 +1,214 @@
+"""The kernels against literal learners. Seeds are fixed, and a test fails only below p = 0.0001."""
+
+import random
+import runpy
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import literal
+from stresstyp import StresstypError, Task, learn, solve_traps, systems
+from stresstyp.experiments.experiment import Experiment
+from stresstyp.experiments.inputs import make_inputs
+from stresstyp.experiments.protocol import blank_outcomes, check_grammar, check_points, make_schedule
+from stresstyp.experiments.training import Trainer
+from stresstyp.learnability.traps import solve_system
+from stresstyp.learners import LEARNERS, find_learner
+from stresstyp.phonology.words import typology_words
+from stresstyp.theories.dresher_kaye import cues
+
+ALPHA = 1e-4
+WORD_ORDER = runpy.run_path(Path(__file__).parents[2] / "docs/examples/word_order.py")
+LITERAL = [
+    ("edpl", literal.Edpl, {"samples": 3}),
+    ("edpl-exact", literal.ExactEdpl, {}),
+    ("edpl-restart", literal.RestartingEdpl, {"patience": 1.5}),
+    ("npl0", literal.Npl, {}),
+    ("npl5", literal.Npl, {"batch": 5}),
+    ("npl10", literal.Npl, {"batch": 10, "rate": 0.4}),
+    ("npl-bayes", literal.BayesianNpl, {}),
+    ("random", literal.RandomSearch, {}),
+    ("tla", literal.Tla, {}),
+    ("triggers", literal.Triggers, {}),
+    ("ideal", literal.Ideal, {}),
+]
+cached_stress = cache(literal.stress)
+
+
+def stress_problem(system, words=None):
+    spec = systems()[system].specifications[0]
+    data = [(word, cached_stress(word, spec)) for word in words or typology_words()]
+    return literal.Problem(11, data, lambda spec, datum: cached_stress(datum[0], spec) == datum[1])
+
+
+def small_problem():
+    """Four parameters, with a rival, an irrelevant parameter, and a datum that is rarely heard."""
+    sets = [{3, 7, 11, 15, 0, 8}, {3, 11, 0, 8, 1, 9, 5, 13}, {3, 11, 7, 15, 2, 10, 6, 14}]
+    data = [frozenset(sets[0])] * 40 + [frozenset(sets[1])] * 20 + [frozenset(sets[2])]
+    return literal.Problem(4, data, lambda spec, datum: spec in datum)
+
+
+def assert_alike(ours, theirs):
+    for one, other in zip(np.round(np.transpose(ours), 5), np.round(np.transpose(theirs), 5), strict=True):
+        assert stats.ks_2samp(one, other, method="asymp").pvalue > ALPHA
+
+
+@pytest.mark.parametrize(("name", "kind", "settings"), LITERAL)
+@pytest.mark.parametrize(("limit", "runs"), [(12, 500), (300, 120)])
+def test_whole_runs_agree_with_the_literal_learner(name, kind, settings, limit, runs):
+    problem, rng = small_problem(), random.Random(1)
+    ours = learn(name, Task.from_matches(4, problem.data), runs=4000, max_iterations=limit, **settings)
+    theirs = [literal.run(kind(problem, rng, **settings), problem, limit) for _ in range(runs)]
+    assert_alike(
+        np.column_stack([ours.converged, ours.iterations, ours.grammars]),
+        [(converged, iterations, *grammar) for converged, iterations, grammar in theirs],
+    )
+
+
+@pytest.mark.parametrize(("name", "kind", "settings"), LITERAL)
+def test_grammars_agree_with_the_literal_learner_on_stress(name, kind, settings, tmp_path):
+    words = ["CV.CV", "CV.CVV", "CVC.CV.CV", "CV.CVV.CVC", "CV.CV.CV.CV", "CVV.CV.CV.CVC.CV"]
+    (tmp_path / "words.csv").write_text("word,count\n" + "".join(f"{word},1\n" for word in words))
+    limit, runs = {"edpl": (8, 150), "edpl-exact": (3, 25), "edpl-restart": (3, 25), "triggers": (3, 200)}.get(
+        name, (3, 200) if name == "ideal" else (90, 300)
+    )
+    problem, rng = stress_problem(4 if name.startswith("npl") else 120, words), random.Random(2)
+    experiment = Experiment.of(name, make_inputs(frequencies=tmp_path / "words.csv"), max_iterations=limit, **settings)
+    ours = Trainer(experiment).run(4 if name.startswith("npl") else 120, range(1, 3001))
+    theirs = [literal.run(kind(problem, rng, **settings), problem, limit, check=False)[2] for _ in range(runs)]
+    assert_alike(ours.grammars, theirs)
+
+
+@pytest.mark.parametrize("samples", [1, 50, 700])
+def test_the_edpls_counts_are_binomial(samples):
+    # Parameter 0 matches with chance 1/4 when off and 3/4 when on. At rate 1 the grammar is the reward.
+    task = Task.from_matches(3, [[0, 1, 3, 5]])
+    ours = learn("edpl", task, runs=20_000, max_iterations=1, rate=1, samples=samples).grammars[:, :1]
+    off, on = (np.random.default_rng(n).binomial(samples, p, 20_000) + 1e-250 for n, p in enumerate((0.25, 0.75)))
+    assert_alike(ours, (on / (on + off))[:, np.newaxis])
+
+
+def test_the_papers_example_12_rewards_crucial_incompatible_and_irrelevant_settings():
+    matching = [spec for spec in range(2048) if literal.stress("CV.CV.CV.CV.CV", spec) == "20100"]
+    task = Task.from_matches(11, [matching])
+    main_right, bounded_on, _, _, qs_on, *_ = learn("edpl-exact", task, runs=1, max_iterations=1).grammars[0]
+    assert (main_right, 1 - bounded_on, qs_on) == pytest.approx((0.55, 0.45, 0.5))
+    sampled = learn("edpl", task, runs=200, max_iterations=1, samples=2000).grammars
+    assert sampled[:, :2] == pytest.approx(0.55)
+    assert sampled[:, 4].mean() == pytest.approx(0.5, abs=0.002)
+
+
+def test_the_papers_example_6_rewards_the_whole_sample_on_a_match_and_its_opposite_otherwise():
+    # Only specification 3 matches. It is rewarded when it is sampled, and when 0 is sampled and misses.
+    grammars = learn("npl0", Task.from_matches(2, [[3]]), runs=8000, max_iterations=1).grammars.round(6)
+    outcomes, counts = np.unique(grammars, axis=0, return_counts=True)
+    assert outcomes.tolist() == [[0.45, 0.55], [0.55, 0.45], [0.55, 0.55]]
+    assert stats.chisquare(counts, [2000, 2000, 4000]).pvalue > ALPHA
+
+
+def test_the_convergence_test_allows_one_miss_in_100_on_each_word():
+    # Each datum is missed independently with chance 0.01.
+    task, schedule = Task.from_matches(2, [[1, 3], [2, 3]]), make_schedule(100, sparse=False)
+    outcomes, stream = blank_outcomes(1, 2, schedule), np.array([7], np.uint64)
+    outcomes.grammars[:] = 0.99
+    passed = sum(check_grammar(outcomes, 0, schedule, 0, task.exam, stream) for _ in range(5000))
+    assert stats.binomtest(passed, 5000, stats.binom.cdf(1, 100, 0.01) ** 2).pvalue > ALPHA
+
+
+def test_the_check_schedule_is_that_of_section_6_2():
+    expected = [*range(100, 20_001, 100), *range(30_000, 100_001, 10_000), *range(200_000, 1_000_001, 100_000)]
+    expected += [*range(2_000_000, 9_000_001, 1_000_000), 9_999_900, 10_000_000]
+    assert check_points(10_000_000, sparse=True).tolist() == expected
+    assert check_points(250, sparse=False).tolist() == [100, 200, 250]
+
+
+@pytest.mark.parametrize("name", ["edpl", "edpl-exact", "npl5"])
+def test_a_setting_and_its_opposite_behave_alike_near_certainty(name):
+    # After thousands of data that want one value, a rare datum wants the other.
+    ends = []
+    for value in (0, 1):
+        task = Task.from_matches(1, [[value], [1 - value]], [3000, 1])
+        grammars = learn(name, Task(task.matches, task.shares, np.array([True, True])), 300, max_iterations=9000)
+        ends.append(np.abs(value - grammars.grammars))
+    assert_alike(*ends)
+
+
+@pytest.mark.parametrize("name", LEARNERS)
+def test_a_run_depends_on_its_repeat_alone_and_replays_exactly(name):
+    trainer = Trainer(Experiment.of(name, max_iterations=700, noise=0.02))
+    together, alone, replayed = trainer.run(4, [1, 2, 3]), trainer.run(4, [3]), trainer.run(4, [3], recording=True)
+    for other in (alone, replayed):
+        assert all(np.array_equal(ours[2], theirs[0]) for ours, theirs in zip(together[:4], other[:4], strict=True))
+    last = trainer.schedule(recording=True).stops.tolist().index(alone.iterations[0])
+    assert np.array_equal(replayed.history[0, last], alone.grammars[0])
+
+
+def test_any_batch_size_is_a_learner():
+    assert find_learner("NPL7").defaults["batch"] == 7
+    assert Experiment.of("npl5", batch=10).default_name == "npl10"
+
+
+def test_heavy_input_rescues_french_and_ossetic_as_zuiderwijk_found():
+    heavy = Trainer(Experiment.of("edpl", make_inputs("CV=1,CVC=1,CVV=4")))
+    for system in (13, 16):
+        assert not learn("edpl", system, runs=3).converged.any()
+        assert heavy.run(system, range(1, 21)).converged.mean() >= 0.9
+
+
+@pytest.mark.parametrize("system", [13, 33, 35, 98])
+def test_restarts_escape_the_rivals_that_hold_the_edpl(system):
+    assert learn("edpl-restart", system, seed=11).converged.all()
+
+
+def test_gibson_and_wexlers_space():
+    assert [len(language) for language in WORD_ORDER["LANGUAGES"]] == [12] * 4 + [18] * 4
+    solved = [solve_traps(task) for task in WORD_ORDER["TASKS"]]
+    assert (sum(each.trapped.sum() for each in solved), sum(each.at_risk.sum() for each in solved)) == (6, 12)
+    with pytest.raises(StresstypError, match="knows about stress"):
+        learn("cues", WORD_ORDER["TASKS"][0])
+
+
+def test_traps_agree_with_a_dense_power_of_the_literal_chain():
+    for task in WORD_ORDER["TASKS"]:
+        step = np.zeros((8, 8))
+        for row, share in zip(task.matches, task.shares, strict=True):
+            for spec in range(8):
+                for flipped in (spec ^ 1, spec ^ 2, spec ^ 4):
+                    step[spec, flipped if row[flipped] and not row[spec] else spec] += share / 3
+        reached = np.linalg.matrix_power(step, 2**14)[:, task.exam.correct].sum(axis=1)
+        solved = solve_traps(task)
+        assert solved.success_probability == pytest.approx(reached.mean())
+        assert solved.trapped.tolist() == (reached == 0).tolist()
+
+
+@pytest.mark.parametrize("system", [10, 33, 65, 110, 192])
+def test_simulated_tla_rates_agree_with_the_exact_ones(system):
+    exact = solve_system(system)
+    converged = int(learn("tla", system, runs=600).converged.sum())
+    assert stats.binomtest(converged, 600, exact.success_probability).pvalue > ALPHA
+    assert exact.success_probability + sum(hole.probability for hole in exact.sinkholes) == pytest.approx(1)
+
+
+def literal_cues(heard):
+    """The cue learner's settings from the whole list of what it has heard, with the pair cues spelled out."""
+
+    def differ(key):
+        return any(key(a) == key(b) and one != other for a, one in heard for b, other in heard)
+
+    seen = np.bitwise_or.reduce([cues.signs(*datum) for datum in heard]).tolist()
+    return cues.set_parameters(differ(lambda w: w.count(".")), differ(lambda w: w.replace("CVC", "CV")), seen)
+
+
+@pytest.mark.parametrize("system", [23, 192])
+def test_the_cue_learner_agrees_with_one_that_hears_word_by_word(system):
+    data, rng = stress_problem(system).data, random.Random(3)
+    theirs = [literal.bits(literal_cues(rng.choices(data, k=14)), 11) for _ in range(400)]
+    assert_alike(learn("cues", system, runs=1500, max_iterations=14).grammars, theirs)
+
+
+def test_the_cues_analyse_initial_stress_as_the_papers_example_2a():
+    spec = learn("cues", 1, runs=1).specifications[0]
+    assert literal.stress_parse("CV.CV.CV.CV.CV", spec).startswith("(10)(00)")
