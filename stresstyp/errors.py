@@ -1,10 +1,35 @@
-"""The one error that means "the request cannot be met", as opposed to a bug."""
+"""The one error that means "the request cannot be met", as opposed to a bug; and how messages name parameters."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
+
+# Unicode keeps these two code points for a program's own use, so no user's text has them.
+_MARKED = re.compile("\ufdd0([a-z_]+)\ufdd1")
+
+
+def named(parameter: str) -> str:
+    """A parameter's Python keyword, marked for a message or a note so that each interface can word it."""
+    return f"\ufdd0{parameter}\ufdd1"
+
+
+def worded(text: str, spell: Callable[[str], str] = str) -> str:
+    """The text with each marked parameter as `spell` writes it: by default, as Python does."""
+    return _MARKED.sub(lambda marked: spell(marked[1]), text)
 
 
 class StresstypError(Exception):
-    """A mistake that the user can fix. The message names the cause and, where it can, the fix."""
+    """A mistake that the user can fix. The message names the cause and, where it can, the fix.
+
+    `parameters` are the keywords at fault: by default, those that the message names.
+    """
+
+    def __init__(self, message: str, *parameters: str) -> None:
+        super().__init__(message, *parameters)
+        self.message = message
+        self.parameters = parameters or tuple(dict.fromkeys(_MARKED.findall(message)))
+
+    def __str__(self) -> str:
+        return worded(self.message)
 
 
 class NotFoundError(StresstypError):

@@ -12,6 +12,7 @@ from typing import Annotated
 import typer
 
 from stresstyp import StresstypError, __version__
+from stresstyp_cli.options import with_options
 from stresstyp_db.presentation.formats.documents import printable
 
 COMMANDS = sorted(path.stem for path in (Path(__file__).parent / "commands").glob("[a-z]*.py"))
@@ -55,7 +56,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         app(list(arguments), prog_name="stresstyp")
     except StresstypError as error:
-        sys.exit("\n".join(map(printable, f"Error: {error}".split("\n"))))
+        sys.exit("\n".join(map(printable, f"Error: {with_options(error.message)}".split("\n"))))
     except UnicodeEncodeError:
         sys.exit("Error: An argument is not valid text in this terminal's encoding. Set the terminal to UTF-8.")
     except OSError as error:

@@ -12,6 +12,7 @@ from typing import Annotated, Any, NamedTuple
 
 import typer
 
+from stresstyp.errors import worded
 from stresstyp_db.answers import Answer, Table, section_of
 from stresstyp_db.files import refuse_overwriting
 from stresstyp_db.presentation.formats import Format, file_format, save, write_text
@@ -29,6 +30,11 @@ ExperimentOption = Annotated[str, typer.Option(metavar="NAME", help="The experim
 ExperimentsArgument = Annotated[
     list[str] | None, typer.Argument(metavar="[EXPERIMENT...]", help="Default: all that have runs.")
 ]
+
+
+def with_options(text: str) -> str:
+    """A message or a note, with each parameter that it names spelled as an option."""
+    return worded(text, lambda name: "--set" if name == "settings" else "--" + name.replace("_", "-"))
 
 
 def option_group(name: str, gather: Command) -> Callable[[Command], Command]:
@@ -113,5 +119,5 @@ def present(result: Table | Answer, destination: Destination = ON_SCREEN) -> Non
         width = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
         write_text(result, destination.format or Format.TABLE, sys.stdout, width)
         sys.stdout.flush()
-    for note in map(printable, result.notes):
+    for note in map(printable, map(with_options, result.notes)):
         print(textwrap.fill(note, shutil.get_terminal_size().columns) if sys.stderr.isatty() else note, file=sys.stderr)
