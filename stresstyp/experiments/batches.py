@@ -52,7 +52,7 @@ def run_batch(batch: Batch) -> Columns:
         "converged": outcomes.converged.tolist(),
         "iterations": outcomes.iterations.tolist(),
     }
-    if trainer.experiment.learner.grammar == "ranking":
+    if "parameters" not in trainer.experiment.learner.modules:
         return columns | {"system_id": [batch.system_id] * len(batch.repeats), "ranking": _rankings(outcomes)}
     final = endings(outcomes, trainer.experiment.learner.independent)
     # SQLite stores NaN as null.

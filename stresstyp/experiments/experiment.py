@@ -5,46 +5,15 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
-from stresstyp.errors import StresstypError
+from stresstyp.errors import StresstypError, named
 from stresstyp.experiments.inputs import Inputs
-from stresstyp.learners import PAPER_LEARNERS, Learner, find_learner, naive_learner
+from stresstyp.experiments.settings import NOISE, SEED
+from stresstyp.learners import PAPER_LEARNERS, PARAMETERS, Learner, find_learner, naive_learner
 
 DEFAULT_SEED = 0
 PAPER_RUNS = 10
-
-
-class Bounds(NamedTuple):
-    lowest: float
-    highest: float
-    whole: bool = True
-
-
-BOUNDS = {
-    "rate": Bounds(0.0001, 1, whole=False),
-    "samples": Bounds(1, 10_000),
-    "batch": Bounds(0, 100_000),
-    "patience": Bounds(0.001, 100_000, whole=False),
-    "max_iterations": Bounds(1, 100_000_000),
-    "noise": Bounds(0, 1, whole=False),
-    "seed": Bounds(0, 2**63 - 1),
-    "runs": Bounds(1, 10_000_000),
-    "jobs": Bounds(1, 1024),
-}
-
-
-def checked(name: str, value: float) -> float:
-    """The value as an int or a float, whichever the setting is, if it is in range."""
-    lowest, highest, whole = BOUNDS[name]
-    if isinstance(value, str) or not lowest <= value <= highest or (whole and value != int(value)):
-        kind = "a whole number" if whole else "a number"
-        raise StresstypError(f"{option(name)} must be {kind} from {lowest:,} to {highest:,}, not {value!r}.")
-    return int(value) if whole else float(value)
-
-
-def option(setting: str) -> str:
-    return "--" + setting.replace("_", "-")
 
 
 @dataclass(frozen=True)
@@ -67,18 +36,18 @@ class Experiment:
     ) -> "Experiment":
         found = find_learner(learner)
         for name in settings.keys() - found.defaults.keys():
-            raise StresstypError(f"{found.name} has no setting {option(name)}.")
-        values = {name: checked(name, value) for name, value in {**found.defaults, **settings}.items()}
+            raise StresstypError(f"{found.name} has no setting {named(name)}.")
+        values = {each.name: each.checked(settings.get(each.name, default)) for each, default in found.settings.items()}
         if "batch" in values:
             found = naive_learner(int(values["batch"]))
-        inputs = (inputs or Inputs())._replace(noise=checked("noise", noise) + 0.0)
+        inputs = (inputs or Inputs())._replace(noise=NOISE.checked(noise) + 0.0)
         if inputs.data and inputs.noise:
-            raise StresstypError("--noise does not apply to --data: a word list brings its own exceptions.")
+            raise StresstypError(f"{named('noise')} does not apply to {named('data')}: a word list brings its own.")
         if inputs.primary_only and not found.general:
-            raise StresstypError(f"{found.name} takes stress as it is heard, so it cannot use --primary-only.")
-        if inputs.data and found.grammar != "parameters":
-            raise StresstypError(f"{found.name} learns the typology's systems only, so it cannot take --data.")
-        return Experiment(found, values, int(checked("seed", seed)), inputs)
+            raise StresstypError(f"{found.name} takes stress as it is heard, so it cannot use {named('primary_only')}.")
+        if inputs.data and PARAMETERS not in found.modules:
+            raise StresstypError(f"{found.name} learns the typology's systems only, so it cannot take {named('data')}.")
+        return Experiment(found, values, int(SEED.checked(seed)), inputs)
 
     @staticmethod
     def from_definition(definition: str) -> "Experiment":

@@ -7,8 +7,9 @@ from importlib import import_module
 import numpy as np
 
 from stresstyp.errors import StresstypError
-from stresstyp.experiments.experiment import PAPER_RUNS, Experiment, checked
+from stresstyp.experiments.experiment import PAPER_RUNS, Experiment
 from stresstyp.experiments.protocol import Outcomes, Schedule, make_schedule
+from stresstyp.experiments.settings import RUNS
 from stresstyp.experiments.stress_tasks import StressTask, corpus_of, list_task, system_task
 from stresstyp.experiments.tasks import Task
 from stresstyp.learners.kernels.compiled import Seeds
@@ -20,7 +21,7 @@ class Trainer:
 
     def __init__(self, experiment: Experiment) -> None:
         self.experiment = experiment
-        self._train = import_module(f"stresstyp.learners.{experiment.learner.module}").train
+        self._train = import_module(f"stresstyp.learners.{next(iter(experiment.learner.modules.values()))}").train
         self._schedule = self.schedule()
         data = experiment.inputs.data
         self._word_list = list_task(data, experiment.inputs.primary_only) if data else None
@@ -60,7 +61,7 @@ def learn(learner: str, target: int | Task, runs: int = PAPER_RUNS, **settings: 
     Settings are those of `stresstyp run`, such as `rate=0.2` or `seed=7`.
     """
     experiment = Experiment.of(learner, None, **settings)
-    repeats = range(1, int(checked("runs", runs)) + 1)
+    repeats = range(1, int(RUNS.checked(runs)) + 1)
     if not isinstance(target, Task):
         return Trainer(experiment).run(target, repeats)
     if not experiment.learner.general and not isinstance(target, StressTask):

@@ -6,69 +6,100 @@ A learner is a module in this package with a function
 
 import re
 from collections.abc import Mapping
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from stresstyp.errors import StresstypError, did_you_mean
+from stresstyp.experiments.settings import MAX_ITERATIONS, NOISE, PATIENCE, RATE, SEED, Setting
+
+PARAMETERS, CONSTRAINTS = "parameters", "constraints"
+"""The kinds of theory."""
 
 
 class Learner(NamedTuple):
     name: str
-    module: str
+    modules: Mapping[str, str]
+    """For each kind of theory that it accepts, the module that learns it."""
     summary: str
-    defaults: Mapping[str, float]
-    """Its settings, all of which `run` can change."""
+    settings: Mapping[Setting, float]
+    """With their defaults. `run` can change them all."""
     sparse_checks: bool = True
     """Whether convergence checks thin out after 20,000 iterations."""
     batch_runs: int = 500
     """Runs in one unit of work, which should last well under a second."""
     general: bool = True
     """Whether it works on any `Task`. The others need a `StressTask`."""
-    grammar: Literal["parameters", "ranking"] = "parameters"
     independent: bool = True
     """Whether the final probabilities, taken as independent, are the whole grammar."""
+    takes_prior: bool = False
+    """Whether it can start from probabilities other than equal ones."""
+    theory: str | None = None
+    """The one theory that it is built for, if it is."""
+
+    @property
+    def defaults(self) -> dict[str, float]:
+        return {setting.name: default for setting, default in self.settings.items()}
 
 
-_LONG = {"max_iterations": 10_000_000}
-_EDPL = {"rate": 0.1, "samples": 50, "max_iterations": 200_000}
-_RESTART = {"rate": 0.9, "patience": 4.0, "max_iterations": 200_000}
+SAMPLES = Setting("samples", "The EDPL's samples for each setting. Default: 50.", 1, 10_000)
+BATCH = Setting("batch", "The NPL's pseudo-batch size.", 0, 100_000)
+
+_LONG: dict[Setting, float] = {MAX_ITERATIONS: 10_000_000}
+
+
+def _search(name: str, module: str, summary: str) -> Learner:
+    return Learner(name, {PARAMETERS: module}, summary, _LONG)
 
 
 def naive_learner(batch: int) -> Learner:
     summary = "Yang's Naive Parameter Learner" + (f", with pseudo-batches of {batch}" if batch else "")
-    return Learner(f"npl{batch}", "npl", summary, {"rate": 0.1, "batch": batch} | _LONG, batch_runs=16)
+    settings = {RATE: 0.1, BATCH: batch} | _LONG
+    return Learner(f"npl{batch}", {PARAMETERS: "npl"}, summary, settings, batch_runs=16, takes_prior=True)
 
 
-def _edpl(name: str, module: str, summary: str, defaults: Mapping[str, float]) -> Learner:
-    return Learner(name, module, summary, defaults, sparse_checks=False, batch_runs=20)
+def _edpl(name: str, module: str, summary: str, settings: dict[Setting, float]) -> Learner:
+    settings = settings | {MAX_ITERATIONS: 200_000}
+    return Learner(name, {PARAMETERS: module}, summary, settings, sparse_checks=False, batch_runs=20, takes_prior=True)
 
 
 def _gla(name: str, parsing: str, limit: int) -> Learner:
     summary = f"The Gradual Learning Algorithm on metrical OT, with {parsing} Interpretive Parsing"
-    module = name.replace("-", "_")
-    defaults = {"rate": 0.1, "max_iterations": limit}
-    return Learner(name, module, summary, defaults, False, batch_runs=10, general=False, grammar="ranking")
+    modules, settings = {CONSTRAINTS: name.replace("-", "_")}, {RATE: 0.1, MAX_ITERATIONS: limit}
+    return Learner(name, modules, summary, settings, sparse_checks=False, batch_runs=10, general=False)
 
 
 LEARNERS = {
     learner.name: learner
     for learner in (
-        _edpl("edpl", "edpl", "Nazarov & Jarosz's Expectation Driven Parameter Learner", _EDPL),
+        _edpl("edpl", "edpl", "Nazarov & Jarosz's Expectation Driven Parameter Learner", {RATE: 0.1, SAMPLES: 50}),
         naive_learner(0),
         naive_learner(5),
         naive_learner(10),
-        Learner("random", "random_search", "Draws a new specification after each error", _LONG),
-        _edpl("edpl-exact", "edpl", "The EDPL with exact rewards", {"rate": 0.1, "max_iterations": 200_000}),
-        Learner("npl-bayes", "npl", "The NPL with a Bayesian update", _LONG, batch_runs=16),
-        Learner("triggers", "triggers", "Fixes each setting on which all analyses of a datum agree", _LONG),
-        Learner("tla", "tla", "Gibson & Wexler's Triggering Learning Algorithm", _LONG),
-        Learner("cues", "cues", "Dresher & Kaye's ordered cue learner", _LONG, general=False),
-        Learner("ideal", "ideal", "Keeps every specification that fits all data so far", _LONG, independent=False),
-        _edpl("edpl-restart", "edpl_restart", "An exact EDPL that starts afresh when often surprised", _RESTART),
+        _search("random", "random_search", "Draws a new specification after each error"),
+        _edpl("edpl-exact", "edpl", "The EDPL with exact rewards", {RATE: 0.1}),
+        _search("npl-bayes", "npl", "The NPL with a Bayesian update")._replace(batch_runs=16, takes_prior=True),
+        _search("triggers", "triggers", "Fixes each setting on which all analyses of a datum agree"),
+        _search("tla", "tla", "Gibson & Wexler's Triggering Learning Algorithm"),
+        _search("cues", "cues", "Dresher & Kaye's ordered cue learner")._replace(general=False, theory="dresher-kaye"),
+        _search("ideal", "ideal", "Keeps every specification that fits all data so far")._replace(independent=False),
+        _edpl(
+            "edpl-restart", "edpl_restart", "An exact EDPL that starts afresh when surprised", {RATE: 0.9, PATIENCE: 4}
+        ),
         _gla("gla-rip", "Robust", 20_000),
         _gla("gla-eip", "Expected", 10_000),
     )
 }
+
 PAPER_LEARNERS = ("edpl", "npl0", "npl5", "npl10", "random")
+
+
+def sweepable_settings() -> dict[str, Setting]:
+    """Every number that is part of some experiment's definition, by name. Learners may bound one differently."""
+    settings = {SEED.name: SEED}
+    for setting in (*(setting for learner in LEARNERS.values() for setting in learner.settings), NOISE):
+        known = settings.setdefault(setting.name, setting)
+        lowest, highest = min(known.lowest, setting.lowest), max(known.highest, setting.highest)
+        settings[setting.name] = known._replace(lowest=lowest, highest=highest)
+    return settings
 
 
 def find_learner(name: str) -> Learner:

@@ -173,7 +173,7 @@ def coverage_notes(store: Store, stored: Stored, scored: dict[int, Score]) -> li
             f"{stored.name} is judged on the {counted(heard, 'word')} that it can hear, not the paper's 3,279, "
             "so a run that converges may have learned another system that agrees on those."
         )
-    if stored.experiment.learner.grammar == "ranking":
+    if "parameters" not in stored.experiment.learner.modules:
         from stresstyp.theories.tesar_smolensky import CAVEAT
 
         notes.append(f"{CAVEAT} By default they run only on systems that have an OT analysis.")

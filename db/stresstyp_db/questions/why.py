@@ -92,7 +92,7 @@ def _notable(probabilities: Floats) -> dict[int, float]:
 
 
 def _read_runs(store: Store, stored: Stored, target: int) -> tuple[int, list[Failure]]:
-    if stored.experiment.learner.grammar != "parameters":
+    if "parameters" not in stored.experiment.learner.modules:
         raise StresstypError(
             f"{stored.name} ranks constraints, so it has no parameters to blame. Its rankings are in runs.ranking, "
             "and stresstyp plot curve draws their history."

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from stresstyp.errors import StresstypError
-from stresstyp.experiments.experiment import checked
+from stresstyp.experiments.settings import JOBS
 
 CONNECT_SECONDS = 10
 # Workers may join a cluster at any time, so it always gets enough to keep a large one busy.
@@ -33,7 +33,7 @@ def workers(jobs: int | None = None, scheduler: str | None = None) -> Iterator[W
         with _cluster(scheduler) as executor:
             yield Workers(executor, CLUSTER_BACKLOG)
         return
-    threads = cores() if jobs is None else int(checked("jobs", jobs))
+    threads = cores() if jobs is None else int(JOBS.checked(jobs))
     pool = ThreadPoolExecutor(threads)
     try:
         yield Workers(pool, 4 * threads)

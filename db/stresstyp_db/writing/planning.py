@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import Any
 
-from stresstyp.errors import StresstypError
-from stresstyp.experiments.experiment import Experiment, option
+from stresstyp.errors import StresstypError, named
+from stresstyp.experiments.experiment import Experiment
 from stresstyp.experiments.inputs import Inputs
 from stresstyp.learners import find_learner
 
@@ -26,7 +26,7 @@ def plan_experiments(
     found = [find_learner(learner) for learner in learners]
     for setting in grid:
         if setting not in FOR_EVERY_LEARNER and not any(setting in learner.defaults for learner in found):
-            raise StresstypError(f"{option(setting)} is not a setting of {' or '.join(learners)}.")
+            raise StresstypError(f"{named(setting)} is not a setting of {' or '.join(learners)}.")
     if len(found) * math.prod(map(len, grid.values())) > MAX_EXPERIMENTS:
         raise StresstypError(f"This sweep is over the limit of {MAX_EXPERIMENTS:,} experiments.")
 
@@ -49,17 +49,17 @@ def _named(experiments: list[Experiment], name: str) -> dict[str, Experiment]:
         raise StresstypError(f"--name takes 1 to {MAX_NAME_LENGTH} printable characters, with no space at either end.")
     labels = [[experiment.learner.name, *experiment.departures.values()] for experiment in experiments]
     shared = set(labels[0]).intersection(*labels)
-    named = {
+    cells = {
         "-".join([name, *(label for label in own if label not in shared)]): experiment
         for own, experiment in zip(labels, experiments, strict=True)
     }
-    for given, experiment in named.items():
+    for given, experiment in cells.items():
         if given != experiment.default_name and _misleads(given, experiment):
             raise StresstypError(
                 f"The name {given} is kept for the learner and settings that it spells out. "
                 f"Choose another, or leave out --name to get {experiment.default_name}."
             )
-    return named
+    return cells
 
 
 def _misleads(name: str, experiment: Experiment) -> bool:

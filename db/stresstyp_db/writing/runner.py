@@ -9,8 +9,9 @@ from typing import Unpack
 
 from stresstyp.errors import StresstypError
 from stresstyp.experiments.batches import Batch, Columns, run_batch
-from stresstyp.experiments.experiment import PAPER_RUNS, Experiment, checked
+from stresstyp.experiments.experiment import PAPER_RUNS, Experiment
 from stresstyp.experiments.inputs import Weights, make_inputs
+from stresstyp.experiments.settings import RUNS
 from stresstyp_db.answers import Table, counted
 from stresstyp_db.questions.experiments import summarise_runs, word_list_outcomes
 from stresstyp_db.questions.lookup import representable_systems
@@ -61,7 +62,7 @@ def run(
     numbers = {"seed": seed, "rate": rate, "samples": samples, "batch": batch, "patience": patience}
     numbers |= {"max_iterations": max_iterations, "noise": noise}
     grid = {setting: values for setting, given in numbers.items() if (values := listed(given))}
-    runs = int(checked("runs", runs))
+    runs = int(RUNS.checked(runs))
     tally, notes = _read_word_list(data, primary_only) if data is not None else (None, [])
     inputs = make_inputs(syllable_weights, length_weights, frequencies, tally, primary_only)
     experiments = plan_experiments(listed(learners), grid, inputs, name)
@@ -112,7 +113,7 @@ def _targets(
     for name, experiment in experiments.items():
         targets[name] = selection.systems
         # Lacking an OT analysis is no failure to learn, so such a system is run only when asked for by name.
-        if experiment.learner.grammar == "ranking" and filters.get("system") is None:
+        if "parameters" not in experiment.learner.modules and filters.get("system") is None:
             representable = representable_systems(store)
             targets[name] = [system for system in selection.systems if system in representable]
         if not targets[name]:

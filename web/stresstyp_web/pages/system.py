@@ -35,7 +35,7 @@ def system_page(visit: Visit) -> Response:
             result = results[stored.name]
             if not 1 <= repeat <= result["runs"]:
                 raise ParameterError(["repeat"], f"The runs of {stored.name} here go from 1 to {result['runs']}.")
-            explainable = stored.experiment.learner.grammar == "parameters"
+            explainable = "parameters" in stored.experiment.learner.modules
             visit.show(result=result, explainable=explainable)
     attesting, compatible = attesting_languages(store, system)
     return visit.render(

@@ -17,7 +17,7 @@ def plot_curve(store: Store, system: SystemName | None = None, experiment: str =
         raise StresstypError("Name the system whose run to draw, as in: stresstyp plot curve 13")
     target = None if system is None else find_system(store, system)
     (curve,) = replay(store, stored, target, [repeat])
-    figure = _rankings(curve) if stored.experiment.learner.grammar == "ranking" else _parameters(curve)
+    figure = _rankings(curve) if "parameters" not in stored.experiment.learner.modules else _parameters(curve)
     outcome = f"{'converged after' if curve.converged else 'not converged in'} {curve.iterations[-1]:,} iterations"
     subject = f"system {target}" if target else "its word list"
     figure.suptitle(literal(f"{stored.name} on {subject}, repeat {repeat}: {outcome}"), fontsize=10)

@@ -1,0 +1,38 @@
+"""The numbers that users choose for a run, each declared once with its help and bounds."""
+
+from numbers import Real
+from typing import NamedTuple
+
+from stresstyp.errors import StresstypError, named
+
+
+class Setting(NamedTuple):
+    name: str
+    help: str
+    lowest: float
+    highest: float
+    whole: bool = True
+
+    def checked(self, value: float) -> float:
+        """The value as an int or a float, whichever the setting is, if it is in range."""
+        within = isinstance(value, Real) and self.lowest <= value <= self.highest
+        if not within or (self.whole and value != int(value)):
+            kind = "a whole number" if self.whole else "a number"
+            raise StresstypError(
+                f"{named(self.name)} must be {kind} from {self.lowest:,} to {self.highest:,}, not {value!r}."
+            )
+        return int(value) if self.whole else float(value)
+
+
+# Of every experiment.
+SEED = Setting("seed", "The random seed. Default: 0.", 0, 2**63 - 1)
+NOISE = Setting("noise", "The share of tokens with a random specification's stress.", 0, 1, whole=False)
+
+# Of several learners. One that a single learner has stands in that learner's entry in the registry.
+RATE = Setting("rate", "The learning rate. The paper's is 0.1.", 0.0001, 1, whole=False)
+MAX_ITERATIONS = Setting("max_iterations", "The most data that a run hears.", 1, 100_000_000)
+PATIENCE = Setting("patience", "The surprise at which a restarting learner first restarts.", 0.001, 100_000, False)
+
+# Of a command: they change no run's outcome.
+RUNS = Setting("runs", "Runs on each system, counting those stored.", 1, 10_000_000)
+JOBS = Setting("jobs", "Threads to use. Default: all cores.", 1, 1024)
