@@ -13,7 +13,7 @@ from parselmouth.praat import call
 from stresstyp.experiments.protocol import Schedule
 from stresstyp.experiments.stress_tasks import Tokens
 from stresstyp.learners.gla import learn_stress
-from stresstyp.ot.evaluation import make_desk
+from stresstyp.ot.evaluation import make_workspace
 from stresstyp.ot.gla import hear, prepare
 from stresstyp.ot.settings import INITIAL_VALUE, NOISE
 from stresstyp.readers.tableaux import read_tableaux
@@ -51,8 +51,8 @@ def overt_learners(folder: Path, source: Path | str) -> tuple[Learn, Learn]:
     objects = [support.praat_grammar(folder, tableaux, initial), support.praat_pairs(folder, tableaux)]
 
     def ours(steps: int) -> None:
-        desk, stream = make_desk(data.contests), np.ones(1, np.uint64)
-        hear(data, initial.copy(), steps, PLASTICITY, 1.0, NOISE, False, desk, stream)
+        workspace, stream = make_workspace(data.sets), np.ones(1, np.uint64)
+        hear(data, initial.copy(), steps, PLASTICITY, 1.0, NOISE, False, workspace, stream)
 
     def praats(steps: int) -> None:
         call(objects[0], "Reset all rankings", INITIAL_VALUE)

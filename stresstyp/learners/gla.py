@@ -18,14 +18,14 @@ from stresstyp.learners.kernels.compiled import Floats, Integers, Seeds, inlined
 from stresstyp.learners.kernels.random_numbers import Urn, draw, fill_urn
 from stresstyp.ot.evaluation import (
     Bits,
-    Contests,
-    Desk,
+    CandidateSets,
+    Workspace,
     admit_all,
-    apply_judge,
-    best_grade,
+    apply_constraint,
+    best_level,
     eliminate,
-    make_contests,
-    make_desk,
+    make_candidate_sets,
+    make_workspace,
     optimum,
     produce,
     tableau_rows,
@@ -39,14 +39,14 @@ MAX_RESAMPLES = 1000
 
 
 class Grammar(NamedTuple):
-    contests: Contests
+    sets: CandidateSets
     """One for each word, then one for each overt form: a word with a stress."""
     overt_forms: Integers
-    """For each candidate, the contest of its overt form."""
+    """For each candidate, the candidate set of its overt form."""
 
 
-class Lessons(NamedTuple):
-    """Data, each as the contests of its word and of its overt form."""
+class TrainingData(NamedTuple):
+    """Data, each as the candidate sets of its word and of its overt form."""
 
     urn: Urn
     words: Integers
@@ -61,10 +61,10 @@ def _grammar() -> tuple[Grammar, dict[tuple[str, str], int]]:
     numbers = {form: number for number, form in enumerate(dict.fromkeys(forms), len(WORDS))}
     overt_forms = np.array([numbers[form] for form in forms])
     parses = [np.flatnonzero(overt_forms == number) for number in numbers.values()]
-    return Grammar(make_contests(np.concatenate(tables), tableau_rows(tables) + parses), overt_forms), numbers
+    return Grammar(make_candidate_sets(np.concatenate(tables), tableau_rows(tables) + parses), overt_forms), numbers
 
 
-def _lessons(tokens: Tokens, numbers: Mapping[tuple[str, str], int]) -> Lessons:
+def _training_data(tokens: Tokens, numbers: Mapping[tuple[str, str], int]) -> TrainingData:
     forms = list(zip(tokens.words, tokens.stresses, strict=True))
     kept = [datum for datum, form in enumerate(forms) if form in numbers]
     if not tokens.tested[kept].any():
@@ -72,7 +72,7 @@ def _lessons(tokens: Tokens, numbers: Mapping[tuple[str, str], int]) -> Lessons:
             f"The input has none of the {len(WORDS)} words that the OT learners know: "
             "two to five syllables of CV and CVV, or six or seven of CV."
         )
-    return Lessons(
+    return TrainingData(
         fill_urn(tokens.shares[kept]),
         np.array([WORDS.index(tokens.words[datum]) for datum in kept]),
         np.array([numbers[forms[datum]] for datum in kept]),
@@ -83,22 +83,22 @@ def _lessons(tokens: Tokens, numbers: Mapping[tuple[str, str], int]) -> Lessons:
 def learn_stress(tokens: Tokens, plasticity: float, seeds: Seeds, schedule: Schedule, expected: bool) -> Outcomes:
     """One run for each seed, on those tokens that are among the grammar's words."""
     grammar, numbers = _grammar()
-    lessons = _lessons(tokens, numbers)
+    data = _training_data(tokens, numbers)
     outcomes = blank_outcomes(len(seeds), len(CONSTRAINTS), schedule)
-    desk = make_desk(grammar.contests)
-    _learn(grammar, lessons, float(plasticity), expected, seeds.copy(), schedule, desk, outcomes)
+    workspace = make_workspace(grammar.sets)
+    _learn(grammar, data, float(plasticity), expected, seeds.copy(), schedule, workspace, outcomes)
     return outcomes
 
 
 @kernel
 def _learn(
     grammar: Grammar,
-    lessons: Lessons,
+    data: TrainingData,
     plasticity: float,
     expected: bool,
     streams: Seeds,
     schedule: Schedule,
-    desk: Desk,
+    workspace: Workspace,
     outcomes: Outcomes,
 ) -> None:
     for run in range(len(streams)):
@@ -107,12 +107,12 @@ def _learn(
         heard = 0
         for stop in range(len(schedule.stops)):
             count = schedule.stops[stop] - heard
-            _hear(grammar, lessons, steps, NOISE / plasticity, count, expected, desk, streams[run : run + 1])
+            _hear(grammar, data, steps, NOISE / plasticity, count, expected, workspace, streams[run : run + 1])
             heard += count
             for constraint in range(len(steps)):
                 outcomes.grammars[run, constraint] = INITIAL_VALUE + plasticity * steps[constraint]
             note_stop(outcomes, run, schedule, stop)
-            if schedule.checked[stop] and all_correct(grammar, lessons, steps, desk):
+            if schedule.checked[stop] and all_correct(grammar, data, steps, workspace):
                 outcomes.converged[run] = True
                 break
 
@@ -120,102 +120,106 @@ def _learn(
 @inlined
 def _hear(
     grammar: Grammar,
-    lessons: Lessons,
+    data: TrainingData,
     values: Floats,
     noise: float,
     count: int,
     expected: bool,
-    desk: Desk,
+    workspace: Workspace,
     stream: Seeds,
 ) -> None:
-    contests = grammar.contests
+    sets = grammar.sets
     for _ in range(count):
-        datum = draw(stream, lessons.urn)
-        word, overt_form = lessons.words[datum], lessons.overt_forms[datum]
-        generated = produce(contests, word, values, noise, desk, stream)
+        datum = draw(stream, data.urn)
+        word, overt_form = data.words[datum], data.overt_forms[datum]
+        generated = produce(sets, word, values, noise, workspace, stream)
         # With the right stress, robust parsing would find a candidate with the very same violations.
         if grammar.overt_forms[generated] == overt_form:
             continue
         if expected:
-            parse = _expected_parse(grammar, word, overt_form, values, noise, desk, stream)
+            parse = _expected_parse(grammar, word, overt_form, values, noise, workspace, stream)
         else:
-            parse = optimum(contests, overt_form, desk, stream)
+            parse = optimum(sets, overt_form, workspace, stream)
         if parse >= 0:
-            update_symmetric(contests.marks, parse, generated, values, 1.0)
+            update_symmetric(sets.marks, parse, generated, values, 1.0)
 
 
 @inlined
 def _expected_parse(
-    grammar: Grammar, word: int, overt_form: int, values: Floats, noise: float, desk: Desk, stream: Seeds
+    grammar: Grammar, word: int, overt_form: int, values: Floats, noise: float, workspace: Workspace, stream: Seeds
 ) -> int:
     """The first candidate with this overt form that the grammar produces, or -1 if it takes too long."""
-    contests = grammar.contests
-    first = contests.entrant_starts[word]
-    for entrant in range(contests.entrant_starts[word + 1] - first):
-        wrong = grammar.overt_forms[contests.entrants[first + entrant]] != overt_form
-        desk.ignored[entrant >> 6] |= np.uint64(wrong) << np.uint64(entrant & 63)
+    sets = grammar.sets
+    first = sets.contender_starts[word]
+    for contender in range(sets.contender_starts[word + 1] - first):
+        wrong = grammar.overt_forms[sets.contenders[first + contender]] != overt_form
+        workspace.ignored[contender >> 6] |= np.uint64(wrong) << np.uint64(contender & 63)
     parse = -1
     for _ in range(MAX_RESAMPLES):
-        candidate = produce(contests, word, values, noise, desk, stream)
+        candidate = produce(sets, word, values, noise, workspace, stream)
         if candidate >= 0 and grammar.overt_forms[candidate] == overt_form:
             parse = candidate
             break
-    for block in range(len(desk.ignored)):
-        desk.ignored[block] = 0
+    for block in range(len(workspace.ignored)):
+        workspace.ignored[block] = 0
     return parse
 
 
 @inlined
-def _has(sets: Bits, start: int, entrant: int) -> bool:
-    return bool(sets[start + (entrant >> 6)] >> np.uint64(entrant & 63) & np.uint64(1))
+def _has(sets: Bits, start: int, contender: int) -> bool:
+    return bool(sets[start + (contender >> 6)] >> np.uint64(contender & 63) & np.uint64(1))
 
 
 @inlined
-def _can_win(contests: Contests, word: int, entrant: int, values: Floats, desk: Desk) -> bool:
-    """Whether some order of the constraints that have equal values makes this entrant optimal.
+def _can_win(sets: CandidateSets, word: int, contender: int, values: Floats, workspace: Workspace) -> bool:
+    """Whether some order of the constraints that have equal values makes this contender optimal.
 
-    Among the highest constraints left, any that spares the entrant can safely go next.
+    Among the highest constraints left, any that spares the contender can safely go next.
     """
-    first, end = contests.judge_starts[word], contests.judge_starts[word + 1]
-    blocks = admit_all(contests, word, desk)
-    for judge in range(first, end):
-        desk.waiting[judge - first] = values[contests.judges[judge]]
+    first, end = sets.active_starts[word], sets.active_starts[word + 1]
+    blocks = admit_all(sets, word, workspace)
+    for active in range(first, end):
+        workspace.unapplied[active - first] = values[sets.active[active]]
     for _ in range(first, end):
         highest = -np.inf
-        for judge in range(first, end):
-            highest = max(highest, desk.waiting[judge - first])
+        for active in range(first, end):
+            highest = max(highest, workspace.unapplied[active - first])
         sparing = -1
-        for judge in range(first, end):
-            if desk.waiting[judge - first] == highest and _spares(contests, judge, blocks, entrant, desk):
-                sparing = judge
+        for active in range(first, end):
+            if workspace.unapplied[active - first] == highest and _spares(sets, active, blocks, contender, workspace):
+                sparing = active
         if sparing < 0:
             return False
-        desk.waiting[sparing - first] = -np.inf
-        apply_judge(contests, sparing, blocks, desk)
+        workspace.unapplied[sparing - first] = -np.inf
+        apply_constraint(sets, sparing, blocks, workspace)
     return True
 
 
 @inlined
-def _spares(contests: Contests, judge: int, blocks: int, entrant: int, desk: Desk) -> bool:
-    grade = best_grade(contests, judge, blocks, desk)
-    return _has(contests.grades, grade, entrant)
+def _spares(sets: CandidateSets, active: int, blocks: int, contender: int, workspace: Workspace) -> bool:
+    level = best_level(sets, active, blocks, workspace)
+    return _has(sets.levels, level, contender)
 
 
 @kernel
-def all_correct(grammar: Grammar, lessons: Lessons, values: Floats, desk: Desk) -> bool:
+def all_correct(grammar: Grammar, data: TrainingData, values: Floats, workspace: Workspace) -> bool:
     """Whether every optimum has the right stress, however constraints with equal values are ordered."""
-    contests = grammar.contests
+    sets = grammar.sets
     for constraint in range(len(values)):
-        desk.points[constraint] = values[constraint]
+        workspace.points[constraint] = values[constraint]
     # Most failures show under one arbitrary order, which is far quicker to try than all of them.
     for thorough in (False, True):
-        for datum in lessons.tested:
-            word = lessons.words[datum]
-            eliminate(contests, word, desk)
-            first = contests.entrant_starts[word]
-            for entrant in range(contests.entrant_starts[word + 1] - first):
-                if grammar.overt_forms[contests.entrants[first + entrant]] == lessons.overt_forms[datum]:
+        for datum in data.tested:
+            word = data.words[datum]
+            eliminate(sets, word, workspace)
+            first = sets.contender_starts[word]
+            for contender in range(sets.contender_starts[word + 1] - first):
+                if grammar.overt_forms[sets.contenders[first + contender]] == data.overt_forms[datum]:
                     continue
-                if _can_win(contests, word, entrant, values, desk) if thorough else _has(desk.survivors, 0, entrant):
+                if (
+                    _can_win(sets, word, contender, values, workspace)
+                    if thorough
+                    else _has(workspace.survivors, 0, contender)
+                ):
                     return False
     return True

@@ -22,31 +22,31 @@ _ONE = np.uint64(1)
 _MAX_BOUNDING_ROUNDS = 500
 
 
-class Contests(NamedTuple):
+class CandidateSets(NamedTuple):
     """Sets of rival candidates, laid end to end. Each `*_starts` array ends with the total."""
 
     marks: Marks
     """[candidate, constraint], for the candidates of all tableaux."""
-    entrants: Integers
-    """Candidates that may win. The nth of a contest is bit n of its sets."""
-    entrant_starts: Integers
-    judges: Integers
-    """The constraints that tell any two of a contest's candidates apart."""
-    judge_starts: Integers
-    grades: Bits
-    """For each judge in turn, its entrants as sets of equal violations, fewest first."""
-    grade_starts: Integers
+    contenders: Integers
+    """Candidates that may win. The nth of a set is bit n in `levels` and among the survivors."""
+    contender_starts: Integers
+    active: Integers
+    """The constraints that tell any two of a set's candidates apart."""
+    active_starts: Integers
+    levels: Bits
+    """For each active constraint in turn, its contenders as sets of equal violations, fewest first."""
+    level_starts: Integers
 
 
-class Desk(NamedTuple):
+class Workspace(NamedTuple):
     """A run's working space."""
 
     points: Floats
     """Each constraint's ranking value plus noise."""
-    waiting: Floats
+    unapplied: Floats
     survivors: Bits
     ignored: Bits
-    """Entrants whose fate does not matter: evaluation may stop once only they survive."""
+    """Contenders whose fate does not matter: evaluation may stop once only they survive."""
 
 
 def _unbounded(marks: Marks) -> Integers:
@@ -61,7 +61,7 @@ def _unbounded(marks: Marks) -> Integers:
     return np.sort(rows)
 
 
-def _grade(marks: Marks) -> tuple[Bits, Integers]:
+def _levels(marks: Marks) -> tuple[Bits, Integers]:
     """The sets of rows with equal marks, column by column and fewest first, and each column's blocks."""
     ordered = np.sort(marks.T)
     new_level = np.diff(ordered, prepend=-1) != 0
@@ -76,18 +76,20 @@ def _starts(parts: Sequence[Sequence[object] | NDArray[np.generic]]) -> Integers
     return np.cumsum([0, *map(len, parts)])
 
 
-def make_contests(marks: Marks, rivals: Sequence[Integers]) -> Contests:
-    """A contest for each list of rows of `marks`."""
-    entrants = [rows[_unbounded(marks[rows])] for rows in rivals]
-    judges = [np.flatnonzero(np.ptp(marks[rows], axis=0)) for rows in rivals]
-    grades, sizes = zip(*(_grade(marks[rows][:, own]) for rows, own in zip(entrants, judges, strict=True)), strict=True)
-    return Contests(
+def make_candidate_sets(marks: Marks, rivals: Sequence[Integers]) -> CandidateSets:
+    """A candidate set for each list of rows of `marks`."""
+    contenders = [rows[_unbounded(marks[rows])] for rows in rivals]
+    active = [np.flatnonzero(np.ptp(marks[rows], axis=0)) for rows in rivals]
+    levels, sizes = zip(
+        *(_levels(marks[rows][:, own]) for rows, own in zip(contenders, active, strict=True)), strict=True
+    )
+    return CandidateSets(
         marks,
-        np.concatenate(entrants),
-        _starts(entrants),
-        np.concatenate(judges),
-        _starts(judges),
-        np.concatenate(grades),
+        np.concatenate(contenders),
+        _starts(contenders),
+        np.concatenate(active),
+        _starts(active),
+        np.concatenate(levels),
         np.cumsum(np.concatenate([[0], *sizes])),
     )
 
@@ -98,101 +100,103 @@ def tableau_rows(tables: Sequence[Marks]) -> list[Integers]:
     return np.split(np.arange(starts[-1]), starts[1:-1])
 
 
-def make_desk(contests: Contests) -> Desk:
-    constraints = contests.marks.shape[1]
-    blocks = np.diff(contests.entrant_starts).max() // 64 + 1
+def make_workspace(sets: CandidateSets) -> Workspace:
+    constraints = sets.marks.shape[1]
+    blocks = np.diff(sets.contender_starts).max() // 64 + 1
     survivors = np.zeros(blocks, np.uint64)
-    return Desk(np.zeros(constraints), np.zeros(constraints), survivors, survivors.copy())
+    return Workspace(np.zeros(constraints), np.zeros(constraints), survivors, survivors.copy())
 
 
 @inlined
-def add_noise(contests: Contests, contest: int, values: Floats, noise: float, desk: Desk, stream: Seeds) -> None:
-    """Draw selection points. Those of constraints that are not judges here could change nothing."""
-    for judge in range(contests.judge_starts[contest], contests.judge_starts[contest + 1]):
-        constraint = np.uint64(contests.judges[np.uint64(judge)])
-        desk.points[constraint] = values[constraint] + noise * normal(stream)
+def add_noise(
+    sets: CandidateSets, set_id: int, values: Floats, noise: float, workspace: Workspace, stream: Seeds
+) -> None:
+    """Draw selection points. Those of constraints that are not active here could change nothing."""
+    for active in range(sets.active_starts[set_id], sets.active_starts[set_id + 1]):
+        constraint = np.uint64(sets.active[np.uint64(active)])
+        workspace.points[constraint] = values[constraint] + noise * normal(stream)
 
 
 @inlined
-def admit_all(contests: Contests, contest: int, desk: Desk) -> int:
-    """Make every entrant a survivor. Returns how many 64-bit blocks they take."""
-    size: int = contests.entrant_starts[contest + 1] - contests.entrant_starts[contest]
+def admit_all(sets: CandidateSets, set_id: int, workspace: Workspace) -> int:
+    """Make every contender a survivor. Returns how many 64-bit blocks they take."""
+    size: int = sets.contender_starts[set_id + 1] - sets.contender_starts[set_id]
     blocks = (size + 63) >> 6
     for block in range(blocks):
-        desk.survivors[block] = ~np.uint64(0) >> np.uint64(max(0, 64 * (block + 1) - size))
+        workspace.survivors[block] = ~np.uint64(0) >> np.uint64(max(0, 64 * (block + 1) - size))
     return blocks
 
 
 @inlined
-def best_grade(contests: Contests, judge: int, blocks: int, desk: Desk) -> int:
-    """Where in `grades` the judge's best set with a survivor in it starts."""
-    grade: int = contests.grade_starts[judge]
+def best_level(sets: CandidateSets, active: int, blocks: int, workspace: Workspace) -> int:
+    """Where in `levels` the active constraint's best set with a survivor in it starts."""
+    level: int = sets.level_starts[active]
     while True:
         shared = np.uint64(0)
         for block in range(blocks):
-            shared |= desk.survivors[block] & contests.grades[np.uint64(grade + block)]
+            shared |= workspace.survivors[block] & sets.levels[np.uint64(level + block)]
         if shared:
-            return grade
-        grade += blocks
+            return level
+        level += blocks
 
 
 @inlined
-def apply_judge(contests: Contests, judge: int, blocks: int, desk: Desk) -> bool:
+def apply_constraint(sets: CandidateSets, active: int, blocks: int, workspace: Workspace) -> bool:
     """Keep the survivors with the fewest violations. Returns whether there is no need to go on."""
-    grade = best_grade(contests, judge, blocks, desk)
+    level = best_level(sets, active, blocks, workspace)
     left, relevant = 0, np.uint64(0)
     for block in range(blocks):
-        bits = desk.survivors[block] & contests.grades[np.uint64(grade + block)]
-        desk.survivors[block] = bits
+        bits = workspace.survivors[block] & sets.levels[np.uint64(level + block)]
+        workspace.survivors[block] = bits
         left += int(bits != 0) + int(bits & (bits - _ONE) != 0)
-        relevant |= bits & ~desk.ignored[block]
+        relevant |= bits & ~workspace.ignored[block]
     return bool((left == 1) | (relevant == 0))
 
 
 @inlined
-def eliminate(contests: Contests, contest: int, desk: Desk) -> int:
-    """Leave in `desk.survivors` the optima under `desk.points`. Returns the number of blocks."""
-    blocks = admit_all(contests, contest, desk)
-    first = contests.judge_starts[contest]
-    judges = contests.judge_starts[contest + 1] - first
-    for judge in range(judges):
-        desk.waiting[judge] = desk.points[np.uint64(contests.judges[np.uint64(first + judge)])]
-    for _ in range(judges):
+def eliminate(sets: CandidateSets, set_id: int, workspace: Workspace) -> int:
+    """Leave in `workspace.survivors` the optima under `workspace.points`. Returns the number of blocks."""
+    blocks = admit_all(sets, set_id, workspace)
+    first = sets.active_starts[set_id]
+    active_count = sets.active_starts[set_id + 1] - first
+    for active in range(active_count):
+        workspace.unapplied[active] = workspace.points[np.uint64(sets.active[np.uint64(first + active)])]
+    for _ in range(active_count):
         highest, point = 0, -np.inf
-        for judge in range(judges):
-            highest = judge if desk.waiting[judge] > point else highest
-            point = max(point, desk.waiting[judge])
-        desk.waiting[highest] = -np.inf
-        if apply_judge(contests, first + highest, blocks, desk):
+        for active in range(active_count):
+            highest = active if workspace.unapplied[active] > point else highest
+            point = max(point, workspace.unapplied[active])
+        workspace.unapplied[highest] = -np.inf
+        if apply_constraint(sets, first + highest, blocks, workspace):
             break
     return blocks
 
 
 @inlined
-def optimum(contests: Contests, contest: int, desk: Desk, stream: Seeds) -> int:
-    """The candidate that wins under `desk.points`, or -1 if an ignored one is sure to.
+def optimum(sets: CandidateSets, set_id: int, workspace: Workspace, stream: Seeds) -> int:
+    """The candidate that wins under `workspace.points`, or -1 if an ignored one is sure to.
 
     Candidates with the same violations have equal chances.
     """
-    blocks = eliminate(contests, contest, desk)
+    blocks = eliminate(sets, set_id, workspace)
     relevant = np.uint64(0)
     for block in range(blocks):
-        relevant |= desk.survivors[block] & ~desk.ignored[block]
+        relevant |= workspace.survivors[block] & ~workspace.ignored[block]
     if not relevant:
         return -1
     winner, tied = 0, 0
     for block in range(blocks):
-        bits = desk.survivors[block]
+        bits = workspace.survivors[block]
         while bits:
             tied += 1
             if tied == 1 or below(stream, tied) == 0:
                 winner = 64 * block + int(np.int64(trailing_zeros(bits)))
             bits &= bits - _ONE
-    candidate: int = contests.entrants[contests.entrant_starts[contest] + winner]
+    candidate: int = sets.contenders[sets.contender_starts[set_id] + winner]
     return candidate
 
 
 @inlined
-def produce(contests: Contests, contest: int, values: Floats, noise: float, desk: Desk, stream: Seeds) -> int:
-    add_noise(contests, contest, values, noise, desk, stream)
-    return optimum(contests, contest, desk, stream)
+def produce(sets: CandidateSets, set_id: int, values: Floats, noise: float, workspace: Workspace, stream: Seeds) -> int:
+    add_noise(sets, set_id, values, noise, workspace, stream)
+    return optimum(sets, set_id, workspace, stream)

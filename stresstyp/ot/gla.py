@@ -6,14 +6,14 @@ import numpy as np
 
 from stresstyp.learners.kernels.compiled import Floats, Integers, Seeds, inlined, kernel
 from stresstyp.learners.kernels.random_numbers import Urn, draw, fill_urn
-from stresstyp.ot.evaluation import Contests, Desk, make_contests, produce, tableau_rows
+from stresstyp.ot.evaluation import CandidateSets, Workspace, make_candidate_sets, produce, tableau_rows
 from stresstyp.ot.tableaux import Marks, Tableaux
 
 
 class Data(NamedTuple):
-    """A contest for each tableau, and the observed candidates to draw from."""
+    """A candidate set for each tableau, and the observed candidates to draw from."""
 
-    contests: Contests
+    sets: CandidateSets
     urn: Urn
     candidates: Integers
     inputs: Integers
@@ -25,8 +25,8 @@ def prepare(tableaux: Tableaux) -> Data:
     frequencies = np.concatenate([tableau.frequencies for tableau in tableaux.tableaux])
     inputs = np.repeat(np.arange(len(tables)), [len(table) for table in tables])
     observed = np.flatnonzero(frequencies)
-    contests = make_contests(np.concatenate(tables), tableau_rows(tables))
-    return Data(contests, fill_urn(frequencies[observed]), observed, inputs[observed])
+    sets = make_candidate_sets(np.concatenate(tables), tableau_rows(tables))
+    return Data(sets, fill_urn(frequencies[observed]), observed, inputs[observed])
 
 
 @inlined
@@ -66,28 +66,30 @@ def hear(
     decay: float,
     noise: float,
     calibrated: bool,
-    desk: Desk,
+    workspace: Workspace,
     stream: Seeds,
 ) -> None:
     """Learn from `steps` data, multiplying the plasticity by `decay` after each."""
-    contests = data.contests
+    sets = data.sets
     for _ in range(steps):
         datum = draw(stream, data.urn)
         heard = data.candidates[datum]
-        generated = produce(contests, data.inputs[datum], values, noise, desk, stream)
+        generated = produce(sets, data.inputs[datum], values, noise, workspace, stream)
         if generated != heard:
             if calibrated:
-                update_calibrated(contests.marks, heard, generated, values, plasticity, desk.points)
+                update_calibrated(sets.marks, heard, generated, values, plasticity, workspace.points)
             else:
-                update_symmetric(contests.marks, heard, generated, values, plasticity)
+                update_symmetric(sets.marks, heard, generated, values, plasticity)
         plasticity *= decay
 
 
 @kernel
-def generate(contests: Contests, values: Floats, noise: float, trials: int, desk: Desk, stream: Seeds) -> Floats:
+def generate(
+    sets: CandidateSets, values: Floats, noise: float, trials: int, workspace: Workspace, stream: Seeds
+) -> Floats:
     """For each candidate, the share of its input's trials that it wins."""
-    wins = np.zeros(len(contests.marks))
-    for contest in range(len(contests.entrant_starts) - 1):
+    wins = np.zeros(len(sets.marks))
+    for set_id in range(len(sets.contender_starts) - 1):
         for _ in range(trials):
-            wins[produce(contests, contest, values, noise, desk, stream)] += 1
+            wins[produce(sets, set_id, values, noise, workspace, stream)] += 1
     return wins / trials

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from stresstyp.learners.kernels.compiled import Floats, Integers, Seeds
-from stresstyp.ot.evaluation import make_desk
+from stresstyp.ot.evaluation import make_workspace
 from stresstyp.ot.gla import generate, hear, prepare
 from stresstyp.ot.settings import Settings
 from stresstyp.ot.tableaux import Tableaux
@@ -53,7 +53,7 @@ class GradualLearner:
         self.tableaux, self.settings = tableaux, settings
         self._initial = np.array(settings.initial_values(tableaux))
         self._data = prepare(tableaux)
-        self._desk = make_desk(self._data.contests)
+        self._workspace = make_workspace(self._data.sets)
         frequencies = [tableau.frequencies for tableau in tableaux.tableaux]
         self._tokens = np.concatenate(frequencies)
         self._input_tokens = np.concatenate([np.full(len(part), part.sum()) for part in frequencies])
@@ -77,11 +77,11 @@ class GradualLearner:
 
     def _hear(self, values: Floats, steps: int, plasticity: float, decay: float, stream: Seeds) -> None:
         noise, calibrated = float(self.settings.noise), self.settings.rule == "calibrated"
-        hear(self._data, values, steps, plasticity, decay, noise, calibrated, self._desk, stream)
+        hear(self._data, values, steps, plasticity, decay, noise, calibrated, self._workspace, stream)
 
     def _test(self, values: Floats, stream: Seeds) -> tuple[Floats, float]:
         noise = float(self.settings.noise)
-        generated = generate(self._data.contests, values, noise, self._trials, self._desk, stream)
+        generated = generate(self._data.sets, values, noise, self._trials, self._workspace, stream)
         misplaced = np.abs(generated * self._input_tokens - self._tokens).sum() / 2
         return generated, float(misplaced / self._tokens.sum())
 

@@ -22,7 +22,7 @@ from stresstyp.experiments.protocol import make_schedule
 from stresstyp.experiments.stress_tasks import corpus_of, list_task, system_task
 from stresstyp.learners import gla as hidden
 from stresstyp.learners import gla_eip, gla_rip
-from stresstyp.ot.evaluation import make_desk
+from stresstyp.ot.evaluation import make_workspace
 from stresstyp.ot.representability import Analyst
 from stresstyp.phonology.words import typology_words
 from stresstyp.readers.praat import read_grammar
@@ -135,8 +135,8 @@ def test_convergence_needs_every_order_of_tied_constraints_and_every_tied_candid
         stresses = [min(found) for found in stresses_under(order)]
         orders = (order[:start] + list(tied) + order[start + 3 :] for tied in permutations(order[start:][:3]))
         expected = all(stresses_under(each) == [{stress} for stress in stresses] for each in orders)
-        lessons = hidden._lessons(task_of(stresses).tokens, numbers)
-        assert hidden.all_correct(grammar, lessons, values, make_desk(grammar.contests)) == expected
+        data = hidden._training_data(task_of(stresses).tokens, numbers)
+        assert hidden.all_correct(grammar, data, values, make_workspace(grammar.sets)) == expected
         verdicts.add(expected)
     assert verdicts == {True, False}
 

@@ -21,7 +21,7 @@ from ot.support import (
 )
 from stresstyp.errors import StresstypError
 from stresstyp.learners.kernels.gaussian import normal
-from stresstyp.ot.evaluation import make_desk
+from stresstyp.ot.evaluation import make_workspace
 from stresstyp.ot.gla import generate, hear, prepare
 from stresstyp.ot.gradual import GradualLearner, outranking_probability
 from stresstyp.ot.settings import Settings
@@ -60,10 +60,10 @@ def test_evaluation_against_the_textbook_definition(size):
     random = np.random.default_rng(size)
     # Equal totals keep most candidates unbounded, and few constraints make some of them tie.
     marks = random.multinomial(12, [0.25] * 4, size) + (random.random((size, 4)) < 0.05)
-    contests = prepare(make_tableaux([(1, row) for row in marks])).contests
+    sets = prepare(make_tableaux([(1, row) for row in marks])).sets
     for order in permutations(range(4)):
         values = -100.0 * np.argsort(order)
-        shares = generate(contests, values, 2.0, 2000, make_desk(contests), stream(0))
+        shares = generate(sets, values, 2.0, 2000, make_workspace(sets), stream(0))
         winners = optima(marks, order)
         assert np.flatnonzero(shares).tolist() == winners
         assert shares[winners] == pytest.approx(1 / len(winners), abs=0.05)
@@ -137,15 +137,15 @@ def learn_in_both(folder, tableaux, rule, plasticities, steps, runs):
     """Final values from us and from Praat, with a plasticity that falls tenfold in stages from 1."""
     praat_rule = {"symmetric": "Symmetric all", "calibrated": "Weighted all up, high down (2012)"}[rule]
     data, pairs = prepare(tableaux), praat_pairs(folder, tableaux)
-    desk = make_desk(data.contests)
+    workspace = make_workspace(data.sets)
     seed_praat()
     for seed in range(runs):
         values, source = np.full(len(tableaux.constraints), 100.0), stream(seed)
         grammar = praat_grammar(folder, tableaux, values)
         call([grammar, pairs], "Learn", 2.0, praat_rule, 1.0, steps, 0.1, plasticities, 0.0, True, 1)
         for stage in range(plasticities):
-            hear(data, values, steps, 0.1**stage, 1.0, 2.0, rule == "calibrated", desk, source)
-        yield values, grammar, generate(data.contests, values, 2.0, 2000, desk, source)
+            hear(data, values, steps, 0.1**stage, 1.0, 2.0, rule == "calibrated", workspace, source)
+        yield values, grammar, generate(data.sets, values, 2.0, 2000, workspace, source)
 
 
 @pytest.mark.parametrize("rule", ["symmetric", "calibrated"])
