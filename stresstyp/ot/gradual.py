@@ -9,7 +9,7 @@ import numpy as np
 from stresstyp.learners.kernels.compiled import Floats, Integers, Seeds
 from stresstyp.ot.evaluation import make_workspace
 from stresstyp.ot.gla import generate, hear, prepare
-from stresstyp.ot.settings import Settings
+from stresstyp.ot.settings import GradualSettings
 from stresstyp.ot.tableaux import Tableaux
 
 HISTORY_POINTS = 400
@@ -25,7 +25,7 @@ Status = Literal["settled", "drifting", "unfinished", "misfit", "diverged"]
 """From best to worst."""
 
 
-class Run(NamedTuple):
+class GradualRun(NamedTuple):
     repeat: int
     status: Status
     values: Floats
@@ -49,7 +49,7 @@ def outranking_probability(difference: float, noise: float) -> float:
 
 
 class GradualLearner:
-    def __init__(self, tableaux: Tableaux, settings: Settings) -> None:
+    def __init__(self, tableaux: Tableaux, settings: GradualSettings) -> None:
         self.tableaux, self.settings = tableaux, settings
         self._initial = np.array(settings.initial_values(tableaux))
         self._data = prepare(tableaux)
@@ -59,7 +59,7 @@ class GradualLearner:
         self._input_tokens = np.concatenate([np.full(len(part), part.sum()) for part in frequencies])
         self._trials = min(max(TOTAL_TRIALS // len(frequencies), MIN_TRIALS), TRIALS)
 
-    def run(self, repeat: int) -> Run:
+    def run(self, repeat: int) -> GradualRun:
         """The outcome depends only on the tableaux, the settings and `repeat`."""
         settings = self.settings
         stream = np.asarray(np.random.SeedSequence([settings.seed, repeat]).generate_state(1, "u8"), np.uint64)
@@ -73,7 +73,7 @@ class GradualLearner:
         generated, mismatch = self._test(values, stream)
         later, drifting = self._probe(values, stream)
         status = self._judge(mismatch, later, bool(drifting), stream)
-        return Run(repeat, status, values, drifting, generated, mismatch, np.array(history))
+        return GradualRun(repeat, status, values, drifting, generated, mismatch, np.array(history))
 
     def _hear(self, values: Floats, steps: int, plasticity: float, decay: float, stream: Seeds) -> None:
         noise, calibrated = float(self.settings.noise), self.settings.rule == "calibrated"

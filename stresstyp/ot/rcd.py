@@ -23,7 +23,7 @@ class Comparison(NamedTuple):
     prefer_loser: tuple[str, ...]
 
 
-class Ranking(NamedTuple):
+class Stratification(NamedTuple):
     strata: list[list[str]]
     """Highest first; empty if there is a conflict."""
     conflicts: list[list[Comparison]]
@@ -31,19 +31,19 @@ class Ranking(NamedTuple):
     more_conflicts: bool = False
 
 
-def rank(tableaux: Tableaux) -> Ranking:
+def rank(tableaux: Tableaux) -> Stratification:
     """Rank the constraints so that each observed candidate beats all its rivals."""
     labels, preferences = _compare(tableaux)
     names = np.array(tableaux.constraints, object)
     strata, stuck = _demote(preferences, np.arange(len(labels)))
     if not len(stuck):
-        return Ranking([list(names[stratum]) for stratum in strata], [])
+        return Stratification([list(names[stratum]) for stratum in strata], [])
     conflicts: list[list[Comparison]] = []
     while len(stuck) and len(conflicts) < MAX_CONFLICTS:
         rows = _shrink(preferences, stuck)
         conflicts.append([_describe(labels[row], preferences[row], names) for row in rows])
         _, stuck = _demote(preferences, np.setdiff1d(stuck, rows))
-    return Ranking([], conflicts, bool(len(stuck)))
+    return Stratification([], conflicts, bool(len(stuck)))
 
 
 def _describe(label: tuple[str, str, str], row: Preferences, names: NDArray[np.object_]) -> Comparison:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from numbers import Integral
 from typing import TYPE_CHECKING
 
-from stresstyp.errors import StresstypError
+from stresstyp.errors import StresstypError, named
 
 if TYPE_CHECKING:
     # The command line reads its defaults here, and should start without NumPy.
@@ -20,7 +20,7 @@ SMALLEST, LARGEST = 1e-6, 1e6
 
 
 @dataclass(frozen=True)
-class Settings:
+class GradualSettings:
     steps: int = 1_000_000
     plasticity: float = 1.0
     """At the first step. It falls by a constant factor to `final_plasticity` at the last."""
@@ -40,7 +40,7 @@ class Settings:
         if self.final_plasticity > self.plasticity:
             raise StresstypError(
                 f"The plasticity starts at {self.plasticity:g}, so it cannot fall to "
-                f"{self.final_plasticity:g}. Lower --final-plasticity."
+                f"{self.final_plasticity:g}. Lower {named('final_plasticity')}."
             )
         if self.rule not in RULES:
             raise StresstypError(f"There is no update rule '{self.rule}'. Choose {' or '.join(RULES)}.")

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from stresstyp.errors import StresstypError
+from stresstyp.errors import StresstypError, named
 from stresstyp.ot.tableaux import Tableaux
 from stresstyp.readers.otsoft import read_otsoft
 from stresstyp.readers.praat import add_pairs, is_praat, read_grammar
@@ -25,10 +25,10 @@ def read_tableaux(source: Path | str, pairs: Path | str | None = None) -> Tablea
     if is_praat(path):
         tableaux = read_grammar(path)
         if pairs is None:
-            raise StresstypError(f"{path} holds a grammar but no data. Give a PairDistribution with --pairs.")
+            raise StresstypError(f"{path} holds a grammar but no data. Give a PairDistribution with {named('pairs')}.")
         tableaux = add_pairs(tableaux, Path(pairs))
     elif pairs is not None:
-        raise StresstypError(f"--pairs goes with a Praat OTGrammar, and {source} is not one.")
+        raise StresstypError(f"{named('pairs')} goes with a Praat OTGrammar, and {source} is not one.")
     else:
         tableaux = read_otsoft(path)
     tableaux.require_data()

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from ot.support import PATER, R_DROPPING, optima, praat_pairs, praat_read, praat_values
-from stresstyp.ot.gradual import Run
-from stresstyp.ot.settings import Settings
+from stresstyp.ot.gradual import GradualRun
+from stresstyp.ot.settings import GradualSettings
 from stresstyp.readers.tableaux import read_tableaux
 from stresstyp.theories.tesar_smolensky import CONSTRAINTS, metrical_tableaux
 from stresstyp_cli.main import main
@@ -100,13 +100,23 @@ def test_divergence_is_reported_and_never_saved(ot, tmp_path):
 def test_means_leave_out_runs_that_diverged():
     def run(repeat, status, values, dropped):
         generated = np.array([1 - dropped, dropped, 1, 0])
-        return Run(repeat, status, np.array(values), (), generated, abs(dropped - 0.8) / 2, np.empty(0))
+        return GradualRun(
+            repeat,
+            status,
+            np.array(values),
+            ("*r",) * (status != "settled"),
+            generated,
+            abs(dropped - 0.8) / 2,
+            np.empty(0),
+        )
 
     runs = [run(1, "settled", [1, 9, 0], 0.6), run(2, "diverged", [900, 0, 0], 0.8), run(3, "drifting", [3, 9, 0], 0.7)]
-    summary = Summary(read_tableaux(R_DROPPING), Settings(), runs)
+    summary = Summary(read_tableaux(R_DROPPING), GradualSettings(), runs)
     answer = summary.answer([])
     assert summary.best.repeat == 3
     assert answer["rankings"].rows[1] == ("*r", 2, 1.4142, "drifting")
+    assert answer["rankings"].column("run_status") == ["settled", "drifting", "settled"]
+    assert answer["pairwise"].column("run_status") == ["drifting", "settled", "drifting"]
     assert answer["frequencies"].column("generated") == [0.35, 0.65, 1, 0]
     for phrase in ("1 of 3 runs diverged", "means over 2 runs, leaving out", "kar (15%)"):
         assert phrase in " ".join(answer.notes)

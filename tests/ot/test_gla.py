@@ -24,12 +24,12 @@ from stresstyp.learners.kernels.gaussian import normal
 from stresstyp.ot.evaluation import make_workspace
 from stresstyp.ot.gla import generate, hear, prepare
 from stresstyp.ot.gradual import GradualLearner, outranking_probability
-from stresstyp.ot.settings import Settings
+from stresstyp.ot.settings import GradualSettings
 from stresstyp.readers.tableaux import read_tableaux
 
 
 def run(tableaux, repeat=0, **settings):
-    return GradualLearner(tableaux, Settings(**settings)).run(repeat)
+    return GradualLearner(tableaux, GradualSettings(**settings)).run(repeat)
 
 
 def stream(seed):
@@ -69,7 +69,7 @@ def test_evaluation_against_the_textbook_definition(size):
         assert shares[winners] == pytest.approx(1 / len(winners), abs=0.05)
 
 
-@pytest.mark.parametrize("steps", [50_000, Settings().steps])
+@pytest.mark.parametrize("steps", [50_000, GradualSettings().steps])
 def test_r_dropping(steps):
     result = run(read_tableaux(R_DROPPING), steps=steps)
     no_r, max_onset, max_r = result.values
@@ -108,7 +108,7 @@ def test_a_long_categorical_hierarchy_is_not_drift():
 
 
 def test_runs_depend_on_seed_and_repeat_alone():
-    learner = GradualLearner(read_tableaux(R_DROPPING), Settings(steps=500, initial={"Max(r)": 0}))
+    learner = GradualLearner(read_tableaux(R_DROPPING), GradualSettings(steps=500, initial={"Max(r)": 0}))
     second, first, again = (learner.run(repeat).history.tolist() for repeat in (1, 0, 1))
     assert second == again != first
     assert first[0] == [100, 100, 0]

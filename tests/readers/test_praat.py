@@ -104,9 +104,9 @@ def test_bad_pairs(tmp_path, pairs, message):
 
 def test_binary_files_and_misplaced_pairs(tmp_path):
     read(tmp_path)
-    with pytest.raises(StresstypError, match="Give a PairDistribution with --pairs"):
+    with pytest.raises(StresstypError, match="Give a PairDistribution with pairs"):
         read_tableaux(tmp_path / "grammar")
-    with pytest.raises(StresstypError, match="--pairs goes with"):
+    with pytest.raises(StresstypError, match="pairs goes with"):
         read_tableaux(R_DROPPING, tmp_path / "pairs")
     call(call("Create place assimilation grammar"), "Save as binary file", str(tmp_path / "grammar"))
     with pytest.raises(StresstypError, match="Praat binary file"):

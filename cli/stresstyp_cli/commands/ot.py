@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from stresstyp.errors import StresstypError
-from stresstyp.ot.settings import Settings
+from stresstyp.ot.settings import GradualSettings
 from stresstyp_cli.options import answers
 from stresstyp_db.answers import Answer
 from stresstyp_db.store import Store
@@ -40,21 +40,21 @@ def learn_command(
     store: Store,
     file: FileArgument,
     pairs: PairsOption = None,
-    steps: Annotated[int, typer.Option(metavar="N", help="Data to hear in each run.")] = Settings.steps,
+    steps: Annotated[int, typer.Option(metavar="N", help="Data to hear in each run.")] = GradualSettings.steps,
     runs: Annotated[int, typer.Option(metavar="N", help="Runs to make. The tables give their means.")] = 1,
-    seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same runs.")] = Settings.seed,
+    seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same runs.")] = GradualSettings.seed,
     rule: Annotated[
         str, typer.Option(metavar="NAME", help="The update rule: symmetric, or Magri's calibrated.")
-    ] = Settings.rule,
+    ] = GradualSettings.rule,
     plasticity: Annotated[
         float, typer.Option(metavar="X", help="The plasticity at the first step.")
-    ] = Settings.plasticity,
+    ] = GradualSettings.plasticity,
     final_plasticity: Annotated[
         float, typer.Option(metavar="X", help="The plasticity at the last step.")
-    ] = Settings.final_plasticity,
+    ] = GradualSettings.final_plasticity,
     noise: Annotated[
         float, typer.Option(metavar="X", help="The standard deviation of the evaluation noise.")
-    ] = Settings.noise,
+    ] = GradualSettings.noise,
     initial: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME=VALUE", help="Start a constraint elsewhere than at 100. May be repeated."),

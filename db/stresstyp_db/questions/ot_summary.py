@@ -7,8 +7,9 @@ from typing import get_args
 
 import numpy as np
 
-from stresstyp.ot.gradual import POOR_FIT, Run, Status, outranking_probability
-from stresstyp.ot.settings import INITIAL_VALUE, Settings
+from stresstyp.errors import named
+from stresstyp.ot.gradual import POOR_FIT, GradualRun, Status, outranking_probability
+from stresstyp.ot.settings import INITIAL_VALUE, GradualSettings
 from stresstyp.ot.tableaux import Tableaux
 from stresstyp_db.answers import Answer, Table, counted
 
@@ -19,7 +20,7 @@ _VERDICTS: dict[Status, str] = {
     "settled": "settled",
     "drifting": "came near the data, but not all values settle. These keep drifting, so their values and "
     "pairwise probabilities are only a snapshot: {drifting}",
-    "unfinished": "stopped while the fit was still improving. Raise --steps or --plasticity",
+    "unfinished": f"stopped while the fit was still improving. Raise {named('steps')} or {named('plasticity')}",
     "misfit": "settled on a grammar that does not generate the data. The constraints may not suffice",
     "diverged": "diverged: the values drift without settling, and are not a learned grammar",
 }
@@ -33,7 +34,7 @@ def _listed(names: Sequence[str]) -> str:
 class Summary:
     """Means over the runs. Those that diverged are left out, unless all did."""
 
-    def __init__(self, tableaux: Tableaux, settings: Settings, runs: Sequence[Run]) -> None:
+    def __init__(self, tableaux: Tableaux, settings: GradualSettings, runs: Sequence[GradualRun]) -> None:
         self.tableaux, self.settings, self.runs = tableaux, settings, runs
         self._pooled = [run for run in runs if run.status != "diverged"] or runs
         self._status = max((run.status for run in self._pooled), key=get_args(Status).index)
@@ -56,8 +57,14 @@ class Summary:
                     f"observed by {np.mean([run.mismatch for run in runs]):.1%} of tokens."
                 )
         if self._status == "diverged" and self.settings.rule == "symmetric":
-            notes.append("Try --rule calibrated, or, if the data have no variation, ot rank.")
+            notes.append(f"Try {named('rule')} calibrated, or, if the data have no variation, ot rank.")
         return notes
+
+    def _status_of(self, *constraints: int) -> Status:
+        """The runs' status as it bears on these constraints: in a run that fits, only some may drift."""
+        drifting = {name for run in self._pooled for name in run.drifting}
+        steady = drifting.isdisjoint(self.tableaux.constraints[constraint] for constraint in constraints)
+        return "settled" if self._status == "drifting" and steady else self._status
 
     def _rankings(self) -> Table:
         notes = self.verdicts()
@@ -70,7 +77,9 @@ class Summary:
         for constraint in self._order:
             values = self._values[:, constraint]
             spread = _rounded(values.std(ddof=1)) if len(values) > 1 else None
-            rows.append((self.tableaux.constraints[constraint], _rounded(values.mean()), spread, self._status))
+            rows.append(
+                (self.tableaux.constraints[constraint], _rounded(values.mean()), spread, self._status_of(constraint))
+            )
         return Table(("constraint", "value", "sd", "run_status"), rows, notes)
 
     def _pairwise(self) -> Table:
@@ -78,7 +87,9 @@ class Summary:
         for higher, lower in combinations(self._order, 2):
             differences = (self._values[:, higher] - self._values[:, lower]).tolist()
             chance = sum(outranking_probability(each, self.settings.noise) for each in differences)
-            rows.append((names[higher], names[lower], _rounded(chance / len(differences)), self._status))
+            rows.append(
+                (names[higher], names[lower], _rounded(chance / len(differences)), self._status_of(higher, lower))
+            )
         return Table(("higher", "lower", "probability", "run_status"), rows)
 
     def _frequencies(self) -> Table:

@@ -7,7 +7,7 @@ from stresstyp_db.schema.base import Base
 from stresstyp_db.schema.typology import System
 
 
-class Analysis(Base):
+class OtAnalysis(Base):
     __tablename__ = "ot_analyses"
     __table_args__ = (CheckConstraint("representable = (ranking IS NOT NULL)"),)
 
@@ -16,7 +16,7 @@ class Analysis(Base):
     ranking: Mapped[str | None]
 
 
-class Dataset(Base):
+class OtDataset(Base):
     __tablename__ = "ot_datasets"
 
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -24,30 +24,30 @@ class Dataset(Base):
     digest: Mapped[str] = mapped_column(unique=True)
 
 
-class Candidate(Base):
+class OtCandidate(Base):
     __tablename__ = "ot_candidates"
 
-    dataset_id: Mapped[int] = mapped_column(ForeignKey(Dataset.id, ondelete="CASCADE"), primary_key=True)
+    dataset_id: Mapped[int] = mapped_column(ForeignKey(OtDataset.id, ondelete="CASCADE"), primary_key=True)
     input: Mapped[str] = mapped_column(primary_key=True)
     candidate: Mapped[str] = mapped_column(primary_key=True)
     frequency: Mapped[float]
 
 
-class Violation(Base):
+class OtViolation(Base):
     __tablename__ = "ot_violations"
 
-    dataset_id: Mapped[int] = mapped_column(ForeignKey(Dataset.id, ondelete="CASCADE"), primary_key=True)
+    dataset_id: Mapped[int] = mapped_column(ForeignKey(OtDataset.id, ondelete="CASCADE"), primary_key=True)
     input: Mapped[str] = mapped_column(primary_key=True)
     candidate: Mapped[str] = mapped_column(primary_key=True)
     constraint_name: Mapped[str] = mapped_column(primary_key=True)
     violations: Mapped[int]
 
 
-class Run(Base):
+class OtRun(Base):
     __tablename__ = "ot_runs"
 
     id: Mapped[int] = mapped_column(primary_key=True)
-    dataset_id: Mapped[int] = mapped_column(ForeignKey(Dataset.id, ondelete="CASCADE"))
+    dataset_id: Mapped[int] = mapped_column(ForeignKey(OtDataset.id, ondelete="CASCADE"))
     rule: Mapped[str]
     steps: Mapped[int]
     plasticity: Mapped[float]
@@ -61,20 +61,20 @@ class Run(Base):
     digest: Mapped[str] = mapped_column(unique=True)
 
 
-class Ranking(Base):
+class OtRanking(Base):
     __tablename__ = "ot_rankings"
 
-    run_id: Mapped[int] = mapped_column(ForeignKey(Run.id, ondelete="CASCADE"), primary_key=True)
+    run_id: Mapped[int] = mapped_column(ForeignKey(OtRun.id, ondelete="CASCADE"), primary_key=True)
     constraint_name: Mapped[str] = mapped_column(primary_key=True)
     initial: Mapped[float]
     value: Mapped[float]
     drifting: Mapped[bool]
 
 
-class Frequency(Base):
+class OtFrequency(Base):
     __tablename__ = "ot_frequencies"
 
-    run_id: Mapped[int] = mapped_column(ForeignKey(Run.id, ondelete="CASCADE"), primary_key=True)
+    run_id: Mapped[int] = mapped_column(ForeignKey(OtRun.id, ondelete="CASCADE"), primary_key=True)
     input: Mapped[str] = mapped_column(primary_key=True)
     candidate: Mapped[str] = mapped_column(primary_key=True)
     observed: Mapped[float | None]

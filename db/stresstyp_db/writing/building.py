@@ -14,7 +14,7 @@ from stresstyp.typology.outputs import footing
 from stresstyp.typology.systems import typology
 from stresstyp_db.answers import Table
 from stresstyp_db.schema import typology as models
-from stresstyp_db.schema.ot import Analysis
+from stresstyp_db.schema.ot import OtAnalysis
 from stresstyp_db.store import Store
 from stresstyp_db.writing.bundled_sources import load_bundled
 from stresstyp_db.writing.ot_analyses import store_analyses
@@ -35,7 +35,7 @@ def complete(connection: Connection, restore_sources: bool = False) -> None:
     A bundled source that the user removed stays away unless asked for: it changes which systems are attested.
     """
     upgrade(connection)
-    first_fill = Analysis.is_empty(connection)
+    first_fill = OtAnalysis.is_empty(connection)
     if models.System.is_empty(connection):
         _store_systems(connection)
         _store_outputs(connection)
@@ -58,7 +58,7 @@ def _store_systems(connection: Connection) -> None:
     models.Specification.insert_rows(
         connection, ((number, system_ids[number], *spec) for number, spec in enumerate(all_specifications()))
     )
-    models.Analysis.insert_rows(
+    models.OtAnalysis.insert_rows(
         connection,
         (
             (system.id, number, analysis.size, *map(analysis.settings.get, NAMES))

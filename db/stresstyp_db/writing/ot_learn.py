@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from stresstyp.errors import StresstypError
-from stresstyp.ot.settings import Settings, require_whole
+from stresstyp.errors import StresstypError, named
+from stresstyp.ot.settings import GradualSettings, require_whole
 from stresstyp.readers.praat import encode_grammar
 from stresstyp.readers.tableaux import read_tableaux
 from stresstyp_db.answers import Answer
@@ -23,12 +23,12 @@ def ot_learn(
     pairs: Location | None = None,
     *,
     runs: int = 1,
-    steps: int = Settings.steps,
-    seed: int = Settings.seed,
-    rule: str = Settings.rule,
-    plasticity: float = Settings.plasticity,
-    final_plasticity: float = Settings.final_plasticity,
-    noise: float = Settings.noise,
+    steps: int = GradualSettings.steps,
+    seed: int = GradualSettings.seed,
+    rule: str = GradualSettings.rule,
+    plasticity: float = GradualSettings.plasticity,
+    final_plasticity: float = GradualSettings.final_plasticity,
+    noise: float = GradualSettings.noise,
     initial: Mapping[str, float] | None = None,
     plot: Location | None = None,
     save: Location | None = None,
@@ -37,7 +37,7 @@ def ot_learn(
 
     The runs are stored if the database exists. `plot` and `save` name files for the best-fitting run.
     """
-    settings = Settings(steps, plasticity, final_plasticity, noise, rule.strip().lower(), seed, initial or {})
+    settings = GradualSettings(steps, plasticity, final_plasticity, noise, rule.strip().lower(), seed, initial or {})
     tableaux = read_tableaux(file, pairs)
     require_whole("number of runs", runs, 1, min(MAX_RUNS, MAX_GENERATED_FREQUENCIES // len(tableaux.rows())))
     _check_destinations([plot, save], [file, pairs, store.path])
@@ -55,7 +55,7 @@ def ot_learn(
     summary = Summary(tableaux, settings, [learner.run(repeat) for repeat in range(1, runs + 1)])
     best, notes = summary.best, []
     if save is not None and best.status == "diverged":
-        raise StresstypError(f"{' '.join(summary.verdicts())} To see the results, leave out --save.")
+        raise StresstypError(f"{' '.join(summary.verdicts())} To see the results, leave out {named('save')}.")
     if plot is not None:
         from stresstyp_db.presentation.plots.canvas import save_figure
         from stresstyp_db.presentation.plots.ot_history import draw_history

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from sqlalchemy import Connection, insert, select
 
 from stresstyp import __version__
-from stresstyp.ot.gradual import Run
-from stresstyp.ot.settings import Settings
+from stresstyp.ot.gradual import GradualRun
+from stresstyp.ot.settings import GradualSettings
 from stresstyp.ot.tableaux import Tableaux
 from stresstyp_db.schema import ot as models
 
@@ -17,7 +17,9 @@ def _digest(*contents: object) -> str:
     return hashlib.sha256(json.dumps(contents).encode()).hexdigest()
 
 
-def store_runs(connection: Connection, source: str, tableaux: Tableaux, settings: Settings, runs: Sequence[Run]) -> int:
+def store_runs(
+    connection: Connection, source: str, tableaux: Tableaux, settings: GradualSettings, runs: Sequence[GradualRun]
+) -> int:
     """Returns the id of the tableaux in `ot_datasets`."""
     dataset = _store_dataset(connection, source, tableaux)
     initial, rows = settings.initial_values(tableaux), tableaux.rows()
@@ -33,14 +35,14 @@ def store_runs(connection: Connection, source: str, tableaux: Tableaux, settings
     }
     for run in runs:
         digest = _digest(shared, initial, run.repeat)
-        if connection.scalar(select(models.Run.id).where(models.Run.digest == digest)) is not None:
+        if connection.scalar(select(models.OtRun.id).where(models.OtRun.digest == digest)) is not None:
             continue
         own = {"repeat": run.repeat, "status": run.status, "mismatch": run.mismatch, "digest": digest}
-        number = connection.execute(insert(models.Run).values(shared | own)).lastrowid
+        number = connection.execute(insert(models.OtRun).values(shared | own)).lastrowid
         values = zip(tableaux.constraints, initial, run.values.tolist(), strict=True)
-        models.Ranking.insert_rows(connection, ((number, *row, row[0] in run.drifting) for row in values))
+        models.OtRanking.insert_rows(connection, ((number, *row, row[0] in run.drifting) for row in values))
         generated = zip(rows, run.generated.tolist(), strict=True)
-        models.Frequency.insert_rows(connection, ((number, *row, share) for row, share in generated))
+        models.OtFrequency.insert_rows(connection, ((number, *row, share) for row, share in generated))
     return dataset
 
 
@@ -51,12 +53,12 @@ def _store_dataset(connection: Connection, source: str, tableaux: Tableaux) -> i
         for row in zip(candidates, frequencies.tolist(), marks.tolist(), strict=True)
     ]
     digest = _digest(tableaux.constraints, rows)
-    known = connection.scalar(select(models.Dataset.id).where(models.Dataset.digest == digest))
+    known = connection.scalar(select(models.OtDataset.id).where(models.OtDataset.digest == digest))
     if known is not None:
         return known
-    dataset = connection.execute(insert(models.Dataset).values(source=source, digest=digest)).lastrowid
-    models.Candidate.insert_rows(connection, ((dataset, *row[:-1]) for row in rows))
-    models.Violation.insert_rows(
+    dataset = connection.execute(insert(models.OtDataset).values(source=source, digest=digest)).lastrowid
+    models.OtCandidate.insert_rows(connection, ((dataset, *row[:-1]) for row in rows))
+    models.OtViolation.insert_rows(
         connection,
         (
             (dataset, form, candidate, constraint, count)

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.figure import Figure
 
-from stresstyp.ot.gradual import Run, history_stops
+from stresstyp.ot.gradual import GradualRun, history_stops
 from stresstyp_db.presentation.plots.canvas import line_style, literal, new_figure, tidy
 
 MAX_LABELLED = 20
 MAX_LABEL_LENGTH = 30
 
 
-def draw_history(constraints: Sequence[str], steps: int, run: Run) -> Figure:
+def draw_history(constraints: Sequence[str], steps: int, run: GradualRun) -> Figure:
     figure = new_figure()
     axes = tidy(figure.add_subplot())
     stops = history_stops(steps)
