@@ -2,7 +2,10 @@
 
 import csv
 import io
+import logging
+import re
 import unicodedata
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +14,11 @@ from stresstyp.errors import StresstypError
 MAX_FILE_BYTES = 100_000_000
 SPREADSHEET_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 SEPARATORS = ("\t", ",", ";", "|")
+# Text that a spreadsheet would run as a formula. An export to CSV or TSV guards it with an apostrophe, which
+# reading takes off again. So text that already looks guarded gets one more.
+FORMULA = r"^'*[=+\-@\t\r]."
+
+_looks_like_formula = re.compile(FORMULA, re.DOTALL).match
 
 
 class Row(NamedTuple):
@@ -43,14 +51,40 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    """Text in the encoding that its byte-order mark names, else UTF-8, else Windows-1252."""
+    """Text in the encoding that its byte-order mark names, else UTF-8, else Windows-1252, with a warning."""
     from bs4.dammit import UnicodeDammit
 
-    content = read_bytes(path)
-    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup if content else ""
+    if not (content := read_bytes(path)):
+        return ""
+    decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
+    text, encoding = decoded.unicode_markup, str(decoded.original_encoding)
     if text is None or "\0" in text:
         raise StresstypError(f"{path} is not a text file. Save it as UTF-8 text or as .xlsx.")
+    if decoded.contains_replacement_characters:
+        _warn_of_encoding(path, text, f"{encoding} with \ufffd for each byte that is not")
+    elif not encoding.startswith("utf"):
+        _warn_of_encoding(path, text, encoding.capitalize())
     return unicodedata.normalize("NFC", text)
+
+
+def _warn_of_encoding(path: Path, text: str, reading: str) -> None:
+    """No program can tell one 8-bit encoding from another, so the user must see what became of the letters."""
+    suspect = "\ufffd" if "\ufffd" in text else r"[^\0-\x7f]"
+    words = re.finditer(rf"{suspect}[^\t\n\r ,;|]{{0,30}}", text)
+    examples = []
+    for word in islice(words, 3):
+        start = re.split(r"[\t\n\r ,;|]", text[max(0, word.start() - 30) : word.start()])[-1]
+        line = len(re.findall(r"\r\n?|\n", text[: word.start()])) + 1
+        examples.append(f"{start + word[0]!r} on line {line}")
+    logging.getLogger("stresstyp").warning(
+        f"{path} is not UTF-8. It was read as {reading}, which gives {', '.join(examples)}. "
+        "If that is wrong, save it as UTF-8 or .xlsx and give it again."
+    )
+
+
+def unguarded(cell: str) -> str:
+    """A cell of a text file without the apostrophe that kept it from being run as a formula."""
+    return cell[1:] if cell.startswith("'") and _looks_like_formula(cell) else cell
 
 
 def read_grids(path: Path) -> list[Grid]:
@@ -80,7 +114,7 @@ def _split(text: str, separator: str) -> Grid:
             # Two ditto marks are a well-formed quotation that hides the rows between them.
             if separator == "\t" and reader.line_num > line and any("\t" in cell for cell in cells):
                 raise csv.Error("it runs on into the next row")
-            _add_row(rows, line, cells)
+            _add_row(rows, line, list(map(unguarded, cells)))
             line = reader.line_num + 1
     except csv.Error as error:
         if "field limit" in str(error):

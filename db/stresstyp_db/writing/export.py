@@ -6,10 +6,10 @@ from pathlib import Path
 import duckdb
 
 from stresstyp import StresstypError, __version__
+from stresstyp.readers.files import FORMULA
 from stresstyp_db.answers import Answer, Table
 from stresstyp_db.files import replacing
 from stresstyp_db.presentation.formats import Format, write_text
-from stresstyp_db.presentation.formats.data import FORMULA
 from stresstyp_db.questions.experiments import experiments
 from stresstyp_db.questions.sql import schema
 from stresstyp_db.schema.relations import relations

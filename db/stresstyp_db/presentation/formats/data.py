@@ -10,10 +10,9 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from stresstyp.errors import StresstypError
+from stresstyp.readers.files import FORMULA
 from stresstyp_db.answers import Answer, Table
 
-# Text that a spreadsheet would run as a formula. In CSV and TSV it gets a leading apostrophe.
-FORMULA = r"^[=+\-@\t\r]."
 SHEET_ROWS = 1_048_576
 SHEET_EXACT_INTEGERS = 10**15
 
