@@ -58,7 +58,7 @@ def _store_systems(connection: Connection) -> None:
     models.Specification.insert_rows(
         connection, ((number, system_ids[number], *spec) for number, spec in enumerate(all_specifications()))
     )
-    models.OtAnalysis.insert_rows(
+    models.Analysis.insert_rows(
         connection,
         (
             (system.id, number, analysis.size, *map(analysis.settings.get, NAMES))
