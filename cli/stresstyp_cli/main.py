@@ -12,7 +12,7 @@ from typing import Annotated
 import typer
 
 from stresstyp import StresstypError, __version__
-from stresstyp_cli.options import with_options
+from stresstyp_cli.wording import with_options
 from stresstyp_db.presentation.formats.documents import printable
 
 COMMANDS = sorted(path.stem for path in (Path(__file__).parent / "commands").glob("[a-z]*.py"))

@@ -1,23 +1,16 @@
 """One definition of the options that commands share."""
 
 import inspect
-import os
-import shutil
-import sys
-import textwrap
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 import typer
 
-from stresstyp.errors import worded
-from stresstyp_db.answers import Answer, Table, section_of
-from stresstyp_db.files import refuse_overwriting
-from stresstyp_db.presentation.formats import Format, file_format, save, write_text
-from stresstyp_db.presentation.formats.documents import printable
-from stresstyp_db.store import Store
+from stresstyp_cli.output import Destination, deliver, destination_options
+from stresstyp_db.answers import Answer, Table
+from stresstyp_db.opening import open_store
 
 Command = Callable[..., Any]
 
@@ -30,11 +23,6 @@ ExperimentOption = Annotated[str, typer.Option(metavar="NAME", help="The experim
 ExperimentsArgument = Annotated[
     list[str] | None, typer.Argument(metavar="[EXPERIMENT...]", help="Default: all that have runs.")
 ]
-
-
-def with_options(text: str) -> str:
-    """A message or a note, with each parameter that it names spelled as an option."""
-    return worded(text, lambda name: "--set" if name == "settings" else "--" + name.replace("_", "-"))
 
 
 def option_group(name: str, gather: Command) -> Callable[[Command], Command]:
@@ -61,38 +49,6 @@ def _with_parameters(command: Any, parameters: list[inspect.Parameter]) -> Comma
     return command  # type: ignore[no-any-return]
 
 
-class Destination(NamedTuple):
-    format: Format | None = None
-    file: Path | None = None
-    section: str | None = None
-
-
-ON_SCREEN = Destination()
-
-
-def _destination(
-    output_format: Annotated[
-        Format | None,
-        typer.Option("--format", case_sensitive=False, help="How to print results. Default: table."),
-    ] = None,
-    output: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Write to a .csv, .tsv, .json, .md, .tex, .txt, .parquet or .xlsx file."),
-    ] = None,
-    section: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Of an answer with several tables, give only this one.")
-    ] = None,
-) -> Destination:
-    if output:
-        file_format(output, output_format)
-    return Destination(output_format, output, section)
-
-
-def _is_path(value: object) -> bool:
-    """Text counts if it names a file, as the query of `sql` may."""
-    return isinstance(value, Path) or (isinstance(value, str) and os.path.isfile(value))  # noqa: PTH113
-
-
 def answers(command: Callable[..., Table | Answer]) -> Command:
     """Make a command of a function that returns a result. If it has a `store` parameter, it gets --db."""
     parameters = list(inspect.signature(command).parameters.values())
@@ -100,24 +56,9 @@ def answers(command: Callable[..., Table | Answer]) -> Command:
 
     @wraps(command)
     def answering(destination: Destination, db: Path | None = None, **options: Any) -> None:
-        with Store(db) as store:
-            if destination.file:
-                refuse_overwriting(destination.file, [store.path, *filter(_is_path, options.values())])
-            present(command(**options, **({"store": store} if uses_store else {})), destination)
+        with open_store(db) as store:
+            deliver(lambda: command(**options, **({"store": store} if uses_store else {})), destination)
 
     db = inspect.Parameter("db", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=DatabaseOption)
     own = [p for p in parameters if p.name != "store"] + [db] * uses_store
-    return option_group("destination", _destination)(_with_parameters(answering, own))
-
-
-def present(result: Table | Answer, destination: Destination = ON_SCREEN) -> None:
-    if destination.section is not None:
-        result = section_of(result, destination.section)
-    if destination.file:
-        save(result, destination.file, destination.format)
-    else:
-        width = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
-        write_text(result, destination.format or Format.TABLE, sys.stdout, width)
-        sys.stdout.flush()
-    for note in map(printable, map(with_options, result.notes)):
-        print(textwrap.fill(note, shutil.get_terminal_size().columns) if sys.stderr.isatty() else note, file=sys.stderr)
+    return option_group("destination", destination_options)(_with_parameters(answering, own))

@@ -1,6 +1,6 @@
 """What questions return. The CLI, the Python API and the web only present these."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from copy import copy
 from typing import TYPE_CHECKING, Any
 
@@ -74,11 +74,15 @@ class Answer:
         return self.sections[section]
 
 
-def section_of(result: Table | Answer, name: str) -> Table:
-    sections = result.sections if isinstance(result, Answer) else {}
+def check_section(name: str, sections: Collection[str]) -> None:
     if name not in sections:
         choice = f"Choose from {', '.join(sections)}." if sections else "This answer is a single table."
         raise StresstypError(f"There is no section '{name}'. {choice}")
+
+
+def section_of(result: Table | Answer, name: str) -> Table:
+    sections = result.sections if isinstance(result, Answer) else {}
+    check_section(name, sections)
     chosen = copy(sections[name])
     others = {note for table in sections.values() for note in table.notes} - set(chosen.notes)
     chosen.notes = [note for note in result.notes if note not in others]

@@ -11,6 +11,7 @@ from typing import Any, Concatenate, ParamSpec
 import pandas as pd
 
 from stresstyp_db.answers import Answer, Table
+from stresstyp_db.opening import open_store
 from stresstyp_db.presentation.plots import curve, outcomes
 from stresstyp_db.questions import (
     analyses,
@@ -69,7 +70,7 @@ def _presented(result: object) -> object:
 def _method(question: Callable[Concatenate[Store, Arguments], object]) -> Callable[Concatenate[Any, Arguments], Any]:
     @wraps(question)
     def method(self: "Database", /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Any:
-        with Store(self.path) as store:
+        with open_store(self.path) as store:
             return _presented(question(store, *args, **kwargs))
 
     method.__signature__ = inspect.signature(question).replace(return_annotation=inspect.Signature.empty)  # type: ignore[attr-defined]
@@ -83,7 +84,7 @@ class Database:
     """
 
     def __init__(self, path: Path | str | None = None) -> None:
-        self.path = Store(path).path.absolute()
+        self.path = open_store(path).path.absolute()
 
     def __repr__(self) -> str:
         return f"Database({str(self.path)!r})"

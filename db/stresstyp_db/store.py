@@ -3,7 +3,7 @@
 import logging
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -29,7 +29,9 @@ def default_path() -> Path:
 class Store:
     """Use it in a `with` block. The file is opened on first use, and all reads see one state of it."""
 
-    def __init__(self, path: Path | str | None = None) -> None:
+    def __init__(self, path: Path | str | None, upgrade: Callable[["Connection"], None]) -> None:
+        """`upgrade` brings an older database up to date, within the transaction that it is given."""
+        self._upgrade_step = upgrade
         self.path = Path(path or default_path()).expanduser()
         self._reader: sqlite3.Connection | None = None
         self._unlocked_since: int | None = None
@@ -154,8 +156,6 @@ class Store:
         return revision
 
     def _upgrade(self) -> None:
-        from stresstyp_db.writing.building import complete
-
         with self._transaction() as connection, closing(self._connect()) as original:
             # Read under the write lock: another process may have upgraded it first.
             revision = self._revision(original)
@@ -166,7 +166,7 @@ class Store:
                 backup = Path(f"{backup}.bak")
             with replacing(backup) as scratch, closing(sqlite3.connect(scratch)) as copy:
                 original.backup(copy)
-            complete(connection)
+            self._upgrade_step(connection)
         log.warning(
             "Upgraded %s; the old file is kept as %s.",
             self.path,

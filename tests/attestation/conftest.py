@@ -2,7 +2,7 @@ import pytest
 
 from attestation.support import shared
 from stresstyp.attestation.sources import read_source
-from stresstyp_db.store import Store
+from stresstyp_db.opening import open_store
 
 
 @pytest.fixture(scope="session")
@@ -12,5 +12,5 @@ def heinz():
 
 @pytest.fixture
 def store(fresh_db):
-    with Store(fresh_db) as store:
+    with open_store(fresh_db) as store:
         yield store

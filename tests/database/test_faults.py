@@ -13,7 +13,7 @@ import pytest
 from database.support import all_runs, assert_sound, make_old_database, rows, start, wait_until
 from stresstyp import StresstypError
 from stresstyp_db import Database
-from stresstyp_db.store import Store
+from stresstyp_db.opening import open_store
 
 JOB = ("run", "npl5", "--p-volume", "4-", "--max-iterations", 1_000_000)
 
@@ -107,7 +107,7 @@ def test_a_read_only_database_answers_questions_and_refuses_writes(studied_db, c
     assert studied_db.read_bytes() == before
 
     def read_while_the_owner_writes():
-        with Store(studied_db) as store:
+        with open_store(studied_db) as store:
             store.value("SELECT count(*) FROM runs")
             rows(studied_db, "DELETE FROM runs")
 

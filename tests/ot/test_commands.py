@@ -13,8 +13,8 @@ from stresstyp.ot.settings import GradualSettings
 from stresstyp.readers.tableaux import read_tableaux
 from stresstyp.theories.tesar_smolensky import CONSTRAINTS, metrical_tableaux
 from stresstyp_cli.main import main
+from stresstyp_db.opening import open_store
 from stresstyp_db.questions.ot_summary import Summary
-from stresstyp_db.store import Store
 from stresstyp_db.writing.building import build
 from stresstyp_db.writing.ot_analyses import store_analyses
 
@@ -27,7 +27,7 @@ def scratch_folder(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="module")
 def built_file(tmp_path_factory):
-    with Store(tmp_path_factory.mktemp("ot") / "built.db") as store:
+    with open_store(tmp_path_factory.mktemp("ot") / "built.db") as store:
         build(store)
         with store.writing() as connection:
             store_analyses(connection)

@@ -8,8 +8,8 @@ from stresstyp.theories.dresher_kaye.grammar import parse
 from stresstyp.typology.fitting import separating_words
 from stresstyp.typology.systems import typology
 from stresstyp_cli.main import main
+from stresstyp_db.opening import open_store
 from stresstyp_db.questions.identify import identify
-from stresstyp_db.store import Store
 
 LATIN = ROOT / "docs" / "examples" / "words.tsv"
 
@@ -21,7 +21,7 @@ def stress_of(word, system, primary_only=False):
 
 @pytest.fixture
 def ask(built_path, tmp_path):
-    with Store(built_path) as store:
+    with open_store(built_path) as store:
 
         def ask(rows, **options):
             text = "word,stress,count\n" + "".join(",".join(map(str, row)) + "\n" for row in rows)

@@ -6,12 +6,12 @@ import duckdb
 import pytest
 
 from stresstyp import StresstypError
+from stresstyp_db.opening import open_store
 from stresstyp_db.questions.cookbook import recipes
 from stresstyp_db.schema.relations import relations
 from stresstyp_db.sql.confined import INTERNAL_FUNCTION, INTERNAL_VIEW, ConfinedEngine
 from stresstyp_db.sql.engine import Engine
 from stresstyp_db.sql.sandbox import Limits
-from stresstyp_db.store import Store
 
 ENDLESS = "SELECT sum(hash(a.range, b.range)) FROM range(10000000) AS a, range(10000000) AS b"
 
@@ -54,7 +54,7 @@ def test_ordinary_queries_are_not_mistaken_for_forbidden_ones(client, text, valu
 def test_very_many_runs_are_streamed_with_the_same_result(client, studied_path, monkeypatch):
     text = "SELECT type, count(*) AS n FROM runs JOIN systems ON id = system_id WHERE converged GROUP BY 1 ORDER BY 1"
     monkeypatch.setattr("stresstyp_db.sql.confined.MANY_RUNS", 1)
-    with Store(studied_path) as store:
+    with open_store(studied_path) as store:
         assert ConfinedEngine(store, 100).query(text).records() == query(client, text).json()
 
 
@@ -119,7 +119,7 @@ def test_nothing_but_our_relations_can_be_reached(client, tmp_path, text):
 
 def test_duckdb_itself_is_locked_behind_the_check(built_path, tmp_path):
     (tmp_path / "private.csv").write_text("heading\ncontents\n")
-    with Store(built_path) as store:
+    with open_store(built_path) as store:
         engine = ConfinedEngine(store, 100)
         with pytest.raises(duckdb.PermissionException):
             engine.execute(f"FROM read_text('{tmp_path}/private.csv')")
@@ -130,7 +130,7 @@ def test_duckdb_itself_is_locked_behind_the_check(built_path, tmp_path):
 
 
 def test_this_duckdb_has_no_view_or_macro_that_gets_round_the_check(built_path):
-    with Store(built_path) as store:
+    with open_store(built_path) as store:
         engine = Engine(store).connection
     views = engine.sql("SELECT view_name FROM duckdb_views() WHERE schema_name <> 'information_schema'").fetchall()
     macros = engine.sql(

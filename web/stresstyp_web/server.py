@@ -11,8 +11,8 @@ import uvicorn
 from fastapi import FastAPI
 
 from stresstyp.errors import StresstypError
+from stresstyp_db.opening import open_store
 from stresstyp_db.sql.sandbox import Limits
-from stresstyp_db.store import Store
 from stresstyp_web.security import is_loopback
 
 log = logging.getLogger("stresstyp")
@@ -26,7 +26,7 @@ class _Server(uvicorn.Server):
 
 
 def serve(path: Path, host: str, port: int, limits: Limits) -> None:
-    with Store(path) as store:
+    with open_store(path) as store:
         store.execute("SELECT 1")
     with _listen(host, port) as listener, suppress(KeyboardInterrupt):
         # After the checks, since it loads Matplotlib and Numba.

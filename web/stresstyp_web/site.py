@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from stresstyp.errors import StresstypError
 from stresstyp_db.answers import Table
+from stresstyp_db.opening import open_store
 from stresstyp_db.questions.selection import OneOrMore, listed
 from stresstyp_db.questions.sql import read_params
 from stresstyp_db.sql.sandbox import BusyError, Limits, Sandbox
@@ -48,7 +49,7 @@ class Site:
         """One state of the database, for one request."""
         opened = False
         try:
-            with Store(self.path) as store:
+            with open_store(self.path) as store:
                 store.execute("SELECT 1")
                 opened = True
                 yield store

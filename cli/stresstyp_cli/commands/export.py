@@ -3,8 +3,9 @@ from typing import Annotated
 
 import typer
 
-from stresstyp_cli.options import DatabaseOption, present
-from stresstyp_db.store import Store
+from stresstyp_cli.options import DatabaseOption
+from stresstyp_cli.output import deliver
+from stresstyp_db.opening import open_store
 
 
 def command(
@@ -15,5 +16,5 @@ def command(
     """Write every relation to a file, with a note of versions and seeds."""
     from stresstyp_db.writing.export import export
 
-    with Store(db) as store:
-        present(export(store, folder, file_format))
+    with open_store(db) as store:
+        deliver(lambda: export(store, folder, file_format))

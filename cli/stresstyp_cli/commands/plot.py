@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from stresstyp_cli.options import DatabaseOption, ExperimentOption, ExperimentsArgument
-from stresstyp_db.store import Store
+from stresstyp_db.opening import open_store
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -19,7 +19,7 @@ def _draw(db: Path | None, output: Path, figure: Callable[..., "Figure"], *argum
     from stresstyp_db.presentation.plots.canvas import image_format, save_figure
 
     image_format(output)
-    with Store(db) as store:
+    with open_store(db) as store:
         save_figure(figure(store, *arguments), output)
 
 

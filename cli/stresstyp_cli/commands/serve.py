@@ -3,8 +3,8 @@ from typing import Annotated
 import typer
 
 from stresstyp_cli.options import DatabaseOption
+from stresstyp_db.opening import open_store
 from stresstyp_db.sql.sandbox import Limits
-from stresstyp_db.store import Store
 
 DEFAULT = Limits()
 
@@ -31,4 +31,4 @@ def command(
     """Serve the browser explorer and the HTTP API, read-only, until Ctrl+C."""
     from stresstyp_web.server import serve
 
-    serve(Store(db).path, host, port, Limits(sql_seconds, sql_memory, sql_rows, sql_result))
+    serve(open_store(db).path, host, port, Limits(sql_seconds, sql_memory, sql_rows, sql_result))

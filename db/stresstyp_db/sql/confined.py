@@ -18,6 +18,7 @@ from typing import Any
 from pyarrow import dataset
 
 from stresstyp.errors import StresstypError
+from stresstyp_db.opening import open_store
 from stresstyp_db.sql.copies import MANY_RUNS
 from stresstyp_db.sql.engine import Engine
 from stresstyp_db.sql.sandbox import PRIVATE_COLUMNS, Job, Limits, Reply
@@ -94,7 +95,7 @@ def _refusal(name: str, advice: str = "") -> StresstypError:
 
 def _answer(job: Job, limits: Limits) -> Reply:
     try:
-        with Store(job.path) as store:
+        with open_store(job.path) as store:
             engine = ConfinedEngine(store, limits.memory_mb)
             with engine.connection:
                 result = engine.query(job.query, job.params)

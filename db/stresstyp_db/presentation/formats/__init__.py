@@ -1,6 +1,7 @@
 """Writes a Table or an Answer in each output format. The columns are the same in all of them."""
 
 import sys
+from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
 from typing import TextIO
@@ -46,6 +47,12 @@ def file_format(path: Path, asked: Format | None) -> Format | str:
     return chosen
 
 
+def check_holds(path: Path, sections: Iterable[str]) -> None:
+    """Refuse a file that cannot hold an answer with these sections."""
+    if path.suffix.lower() == ".parquet":
+        raise StresstypError(f"A Parquet file holds one table. Pick one with --section: {', '.join(sections)}.")
+
+
 def write_text(result: Table | Answer, chosen: Format, out: TextIO, width: int = sys.maxsize) -> None:
     if chosen is Format.JSON:
         data.write_json(result, out)
@@ -77,5 +84,4 @@ def save(result: Table | Answer, path: Path, asked: Format | None = None) -> Non
         elif isinstance(result, Table):
             data.write_parquet(result, scratch)
         else:
-            names = ", ".join(result.sections)
-            raise StresstypError(f"A Parquet file holds one table. Pick one with --section: {names}.")
+            check_holds(path, result.sections)
