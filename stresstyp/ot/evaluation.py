@@ -13,13 +13,12 @@ from numpy.typing import NDArray
 from stresstyp.learners.kernels.compiled import Floats, Integers, Seeds, inlined
 from stresstyp.learners.kernels.gaussian import normal
 from stresstyp.learners.kernels.random_numbers import below
+from stresstyp.ot.automata import unbounded
 from stresstyp.ot.tableaux import Marks
 
 Bits = NDArray[np.uint64]
 
 _ONE = np.uint64(1)
-# Leaving out harmonically bounded candidates only saves time, so the search for them may stop early.
-_MAX_BOUNDING_ROUNDS = 500
 
 
 class CandidateSets(NamedTuple):
@@ -49,18 +48,6 @@ class Workspace(NamedTuple):
     """Contenders whose fate does not matter: evaluation may stop once only they survive."""
 
 
-def _unbounded(marks: Marks) -> Integers:
-    """Leave out rows that another row beats on some constraint and loses to on none."""
-    totals = marks.sum(axis=1)
-    rows = np.argsort(totals, kind="stable")
-    for position in range(_MAX_BOUNDING_ROUNDS):
-        if position >= len(rows) - 1:
-            break
-        best = rows[position]
-        rows = rows[(marks[rows] < marks[best]).any(axis=1) | (totals[rows] == totals[best])]
-    return np.sort(rows)
-
-
 def _levels(marks: Marks) -> tuple[Bits, Integers]:
     """The sets of rows with equal marks, column by column and fewest first, and each column's blocks."""
     ordered = np.sort(marks.T)
@@ -78,7 +65,7 @@ def _starts(parts: Sequence[Sequence[object] | NDArray[np.generic]]) -> Integers
 
 def make_candidate_sets(marks: Marks, rivals: Sequence[Integers]) -> CandidateSets:
     """A candidate set for each list of rows of `marks`."""
-    contenders = [rows[_unbounded(marks[rows])] for rows in rivals]
+    contenders = [rows[unbounded(marks[rows])] for rows in rivals]
     active = [np.flatnonzero(np.ptp(marks[rows], axis=0)) for rows in rivals]
     levels, sizes = zip(
         *(_levels(marks[rows][:, own]) for rows, own in zip(contenders, active, strict=True)), strict=True

@@ -1,0 +1,126 @@
+"""Each tableau as an automaton that reads a ranking from the top down.
+
+A state is the candidates that survive so far. A constraint is active there if it would remove one. One that
+removes none never will again, so the survivors are the whole state, and only active constraints have edges.
+"""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stresstyp.errors import StresstypError
+
+Violations = NDArray[Any]
+"""[candidate, constraint]: whole or real numbers, of which fewer is better."""
+
+MAX_EDGES = 2_000_000
+"""In all the tableaux together. Tesar & Smolensky's 62 have about 53,000."""
+# Leaving out harmonically bounded candidates only saves time, so the search for them may stop early.
+_MAX_BOUNDING_ROUNDS = 500
+
+_Edges = dict[int, list[tuple[int, int]]]
+"""For each set of survivors, a bit for each, its active constraints and the survivors that they leave."""
+
+
+class Automata(NamedTuple):
+    """The automata of several tableaux, laid end to end. Each `*_starts` array ends with the total."""
+
+    state_starts: NDArray[np.int64]
+    """For each tableau, its initial state. Its other states follow, and every edge leads to a later state."""
+    edge_starts: NDArray[np.int64]
+    """For each state, its first edge. A final state has none."""
+    constraints: NDArray[np.int64]
+    """For each edge, the active constraint, ascending within a state."""
+    targets: NDArray[np.int64]
+    """For each edge, the state that it leads to."""
+    winner_starts: NDArray[np.int64]
+    """For each state, its first winner. Only a final state has any; several are tied on every constraint."""
+    winners: NDArray[np.int64]
+    """Rows of the state's own tableau, ascending within a state."""
+
+
+def make_automata(tables: Sequence[Violations]) -> Automata:
+    """An automaton for each tableau, over those of its candidates that win under some ranking."""
+    sizes: list[int] = []
+    edges: list[tuple[int, int]] = []
+    edge_starts, winner_starts = [0], [0]
+    winners: list[int] = []
+    for table in tables:
+        rows = unbounded(table)
+        explored = _explore(table[rows], MAX_EDGES - len(edges))
+        contenders = sum(state for state, leaving in explored.items() if not leaving)
+        if contenders.bit_count() < len(rows):
+            # Collectively bounded candidates tell states apart to no purpose.
+            rows = rows[_members(contenders)]
+            explored = _explore(table[rows], MAX_EDGES - len(edges))
+        states = sorted(explored, key=lambda state: (-state.bit_count(), state))
+        numbers = {state: number for number, state in enumerate(states, len(edge_starts) - 1)}
+        for state in states:
+            edges += [(constraint, numbers[left]) for constraint, left in explored[state]]
+            winners += [] if explored[state] else rows[_members(state)].tolist()
+            edge_starts.append(len(edges))
+            winner_starts.append(len(winners))
+        sizes.append(len(states))
+    constraints, targets = np.array(edges, np.int64).reshape(-1, 2).T.copy()
+    integers = partial(np.array, dtype=np.int64)
+    state_starts = integers([0, *accumulate(sizes)])
+    return Automata(
+        state_starts, integers(edge_starts), constraints, targets, integers(winner_starts), integers(winners)
+    )
+
+
+def unbounded(table: Violations) -> NDArray[np.intp]:
+    """The rows, less those that another row beats on some constraint and loses to on none."""
+    rows = np.argsort(table.sum(axis=1), kind="stable")
+    for position in range(_MAX_BOUNDING_ROUNDS):
+        if position >= len(rows) - 1:
+            break
+        rivals, best = table[rows], table[rows[position]]
+        rows = rows[(rivals < best).any(axis=1) | (rivals == best).all(axis=1)]
+    return np.sort(rows)
+
+
+def _members(bits: int) -> list[int]:
+    members = []
+    while bits:
+        members.append((bits & -bits).bit_length() - 1)
+        bits &= bits - 1
+    return members
+
+
+def _levels(column: Violations) -> list[int]:
+    """The sets of rows with equal violations, fewest first."""
+    levels: dict[float, int] = {}
+    for row, violations in enumerate(column.tolist()):
+        levels[violations] = levels.get(violations, 0) | 1 << row
+    return [levels[violations] for violations in sorted(levels)]
+
+
+def _explore(table: Violations, room: int) -> _Edges:
+    levels = [_levels(column) for column in table.T]
+    everyone = (1 << len(table)) - 1
+    explored: _Edges = {everyone: []}
+    # A state's active constraints are among those of any state that leads to it.
+    waiting = [(everyone, [(constraint, 0) for constraint in range(len(levels))])]
+    while waiting:
+        state, inherited = waiting.pop()
+        leaving = explored[state]
+        for constraint, _ in inherited:
+            for level in levels[constraint]:
+                if left := state & level:
+                    break
+            if left != state:
+                leaving.append((constraint, left))
+                if left not in explored:
+                    explored[left] = []
+                    waiting.append((left, leaving))
+        if (room := room - len(leaving)) < 0:
+            raise StresstypError(
+                f"The constraints can narrow down the candidates in more than {MAX_EDGES:,} ways, which is the limit. "
+                "Use fewer constraints or candidates."
+            )
+    return explored
