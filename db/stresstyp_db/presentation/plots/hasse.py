@@ -1,0 +1,86 @@
+"""A Hasse diagram: each constraint stands above those that it must dominate."""
+
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, pairwise
+from statistics import fmean
+
+from matplotlib.figure import Figure
+
+from stresstyp.ot.dominations import reduction, strata
+from stresstyp_db.presentation.plots.canvas import PAGE_WIDTH_INCHES, literal
+
+# In inches.
+ROW, MARGIN, GAP, LETTER, HALF_BOX, LINE = 0.62, 0.35, 0.25, 0.075, 0.11, 0.16
+MAX_SIDE = 60
+SWEEPS = 8
+
+Place = str | tuple[str, str, int]
+"""A constraint, or the point where the line between two constraints crosses a row."""
+
+
+def layout(
+    constraints: Sequence[str], dominations: Iterable[tuple[str, str]]
+) -> tuple[list[list[Place]], list[list[Place]]]:
+    """The rows, highest first, and the places that each line joins. Unranked constraints have no place."""
+    lines = sorted(reduction(dominations))
+    ranked = {name for line in lines for name in line}
+    rows: list[list[Place]] = [list(row) for row in strata([name for name in constraints if name in ranked], lines)]
+    depths = {name: depth for depth, row in enumerate(rows) for name in row}
+    paths: list[list[Place]] = []
+    for high, low in lines:
+        crossings = [(high, low, depth) for depth in range(depths[high] + 1, depths[low])]
+        for crossing in crossings:
+            rows[crossing[2]].append(crossing)
+        paths.append([high, *crossings, low])
+    return _untangled(rows, [step for path in paths for step in pairwise(path)]), paths
+
+
+def _untangled(rows: list[list[Place]], steps: list[tuple[Place, Place]]) -> list[list[Place]]:
+    """Sweep down and up, sorting each row by the mean position of its neighbours in the last."""
+    above: defaultdict[Place, list[Place]] = defaultdict(list)
+    below: defaultdict[Place, list[Place]] = defaultdict(list)
+    for high, low in steps:
+        above[low].append(high)
+        below[high].append(low)
+    at = {place: column - len(row) / 2 for row in rows for column, place in enumerate(row)}
+    for sweep in range(SWEEPS + 1):
+        neighbours = below if sweep % 2 else above
+        for row in reversed(rows) if sweep % 2 else rows:
+            row.sort(key=lambda place: fmean(at[other] for other in neighbours[place] or [place]))  # noqa: B023
+            at |= {place: column - len(row) / 2 for column, place in enumerate(row)}
+    return rows
+
+
+def draw_hasse(constraints: Sequence[str], dominations: Iterable[tuple[str, str]], title: str = "") -> Figure:
+    """The diagram of these dominations, (higher, lower), leaving out those that follow from others."""
+    rows, paths = layout(constraints, dominations)
+    at: dict[Place, tuple[float, float]] = {}
+    width = PAGE_WIDTH_INCHES
+    for depth, row in enumerate(rows):
+        sizes = [GAP + (LETTER * len(place) + GAP if isinstance(place, str) else 0) for place in row]
+        width = max(width, sum(sizes) + MARGIN)
+        for place, size, end in zip(row, sizes, accumulate(sizes), strict=True):
+            at[place] = end - size / 2 - sum(sizes) / 2, -depth * ROW
+    unranked = [name for name in constraints if name not in at]
+    letters = int((width - MARGIN) / LETTER)
+    heading = textwrap.wrap(title, letters)
+    footer = textwrap.wrap(f"Anywhere: {', '.join(unranked)}", letters) if unranked else []
+    top, bottom = MARGIN + LINE * len(heading), -ROW * max(len(rows) - 1, 0) - MARGIN - LINE * len(footer)
+    scale = min(1, MAX_SIDE / max(width, top - bottom))
+
+    figure = Figure(figsize=(width * scale, (top - bottom) * scale))
+    axes = figure.add_axes((0, 0, 1, 1), xlim=(-width / 2, width / 2), ylim=(bottom, top))
+    axes.set_axis_off()
+    for path in paths:
+        points = [(at[place][0], at[place][1] + side) for place in path for side in (HALF_BOX, -HALF_BOX)][1:-1]
+        axes.plot(*zip(*points, strict=True), color="0.3", linewidth=0.8)
+    box = {"boxstyle": "round,pad=0.35", "facecolor": "white", "edgecolor": "0.3", "linewidth": 0.8}
+    for name in constraints:
+        if name in at:
+            label = literal(" ".join(name.split()))
+            axes.text(*at[name], label, ha="center", va="center", fontsize=9 * scale, bbox=box)
+    axes.text(0, top - LINE / 2, literal("\n".join(heading)), ha="center", va="top", fontsize=9 * scale)
+    axes.text(0, bottom + LINE / 2, literal("\n".join(footer)), ha="center", va="bottom", fontsize=8 * scale)
+    return figure
