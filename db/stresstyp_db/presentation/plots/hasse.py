@@ -48,7 +48,7 @@ def _untangled(rows: list[list[Place]], steps: list[tuple[Place, Place]]) -> lis
     for sweep in range(SWEEPS + 1):
         neighbours = below if sweep % 2 else above
         for row in reversed(rows) if sweep % 2 else rows:
-            row.sort(key=lambda place: fmean(at[other] for other in neighbours[place] or [place]))  # noqa: B023
+            row.sort(key=lambda place: fmean(at[other] for other in neighbours[place] or [place]))
             at |= {place: column - len(row) / 2 for column, place in enumerate(row)}
     return rows
 
@@ -66,7 +66,7 @@ def draw_hasse(constraints: Sequence[str], dominations: Iterable[tuple[str, str]
     unranked = [name for name in constraints if name not in at]
     letters = int((width - MARGIN) / LETTER)
     heading = textwrap.wrap(title, letters)
-    footer = textwrap.wrap(f"Anywhere: {', '.join(unranked)}", letters) if unranked else []
+    footer = textwrap.wrap(f"In no domination: {', '.join(unranked)}", letters) if unranked else []
     top, bottom = MARGIN + LINE * len(heading), -ROW * max(len(rows) - 1, 0) - MARGIN - LINE * len(footer)
     scale = min(1, MAX_SIDE / max(width, top - bottom))
 
