@@ -12,12 +12,14 @@ if TYPE_CHECKING:
     from stresstyp.experiments.tasks import Task
     from stresstyp.experiments.training import learn
     from stresstyp.learnability.traps import solve_traps
+    from stresstyp.theories.constraints import ConstraintTheory
     from stresstyp.typology.descriptions import describe
     from stresstyp.typology.systems import systems
 
 __version__ = "0.1.0"
 __all__ = [
     "PARAMETERS",
+    "ConstraintTheory",
     "Parse",
     "Specification",
     "StresstypError",
@@ -32,6 +34,7 @@ __all__ = [
 
 # These need NumPy, Numba or SciPy, so they are imported when first used.
 _ON_DEMAND = {
+    "ConstraintTheory": "theories.constraints",
     "Task": "experiments.tasks",
     "describe": "typology.descriptions",
     "learn": "experiments.training",

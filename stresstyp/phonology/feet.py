@@ -18,6 +18,14 @@ class Parse(NamedTuple):
     feet: tuple[Foot, ...] = ()
     extrametrical: int | None = None
 
+    @property
+    def main_foot(self) -> Foot:
+        """The first foot whose head has main stress."""
+        for foot in self.feet:
+            if self.stress[foot.head] == MAIN:
+                return foot
+        raise ValueError(f"{self} has no main foot")
+
     def bracket(self, syllables: str | list[str], separator: str = "") -> str:
         """Put this parse's brackets around one symbol a syllable."""
         marked = list(syllables)

@@ -1,0 +1,93 @@
+"""Theories of constraints, against figures computed independently and against trying every ranking."""
+
+import runpy
+from collections import Counter
+from functools import cache
+from itertools import permutations
+from math import factorial
+from pathlib import Path
+
+import pytest
+
+from stresstyp import ConstraintTheory, Parse, StresstypError
+from stresstyp.theories import gordon, tesar_smolensky
+from stresstyp.typology.rankings import languages_of, stresses_of
+
+NGX = Path(__file__).parents[2] / "docs/examples/ngx.py"
+
+
+@cache
+def volumes(theory):
+    found = Counter()
+    for language in languages_of(theory):
+        found[stresses_of(language, theory.tableaux)] += language.rankings
+    return found
+
+
+def test_tesar_and_smolenskys_typology():
+    found = volumes(tesar_smolensky.theory).values()
+    assert (len(found), min(found), max(found), sum(found)) == (2830, 76, 42_202_080, factorial(12))
+
+
+def test_gordons_typology():
+    found = volumes(gordon.theory)
+    assert (len(found), sum(found.values())) == (152, 2 * factorial(11))
+    assert found[tuple("1".ljust(length, "0") for length in range(1, 9))] == 11_880_000
+    assert found["1", "10", "100", "1020", "10200", "102020", "1020200", "10202020"] == 47_520
+    assert len({tuple(stress.replace("2", "1") for stress in system) for system in found}) == 79
+
+
+def test_ngx_is_what_its_120_rankings_give():
+    theory = runpy.run_path(str(NGX))["theory"]
+    expected = Counter(
+        tuple(min(zip(t.marks[:, ranking].tolist(), t.stresses, strict=True))[1] for t in theory.tableaux)
+        for ranking in permutations(range(5))
+    )
+    assert volumes(theory) == expected
+    assert Counter(expected.values()) == {21: 4, 6: 4, 3: 4}
+
+
+def test_a_variant_lacks_the_constraint_and_leaves_the_theory_alone():
+    before = gordon.theory.tableaux[3].marks.tolist()
+    variant = gordon.theory.without(["nonfinality"])
+    assert variant.tableaux[3].marks.tolist() == [row[:5] + row[6:] for row in before]
+    assert gordon.theory.tableaux[3].marks.tolist() == before
+    assert sum(volumes(variant).values()) == 2 * factorial(10)
+    assert sum(volumes(gordon.theory.without(["Align(x2,L)"])).values()) == factorial(11)
+    with pytest.raises(StresstypError, match=r"no constraint 'Clash'. Did you mean \*Clash"):
+        gordon.theory.without(["Clash"])
+
+
+def test_tied_winners_vary():
+    theory = ConstraintTheory(
+        {"NonFin": lambda word, parse: parse.stress[-1] == "1"},
+        candidates=lambda word: ["100", Parse("010"), "001", "100"],
+        words=[("CV", "CV", "CVC")],
+    )
+    assert volumes(theory) == {("010~100",): 1}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"constraints": {"A": lambda word, parse: word[2]}}, r"A failed on the candidate 0\(1\) of CV.CVV: IndexError"),
+        ({"constraints": {"A": lambda parse: 0}}, "A failed on .*takes 1 positional argument"),
+        ({"constraints": {"A": lambda word, parse: None}}, r"A gave None for the candidate 0\(1\) of CV.CVV"),
+        ({"constraints": {"A": lambda word, parse: -1}}, "A gave -1"),
+        ({"constraints": {"A": lambda word, parse: 0.5}}, "A gave 0.5"),
+        ({"constraints": {"A": 3}}, "A must be a function"),
+        ({"constraints": {"A": min, "a": min}}, "Two constraints are named 'a'"),
+        ({"constraints": {"A >> B": min}}, "no >>"),
+        ({"constraints": [min]}, "a dict from each name"),
+        ({"candidates": "feet"}, "'footed', .* not 'feet'"),
+        ({"candidates": lambda word: ["1"]}, "'1' cannot be a candidate for CV.CVV"),
+        ({"candidates": lambda word: []}, "CV.CVV no candidates"),
+        ({"candidates": lambda word: 1 / 0}, "candidates failed on CV.CVV: ZeroDivisionError"),
+        ({"words": ["L" * 40], "candidates": "grid"}, "over 100,000 candidates"),
+        ({"words": []}, "needs words"),
+        ({"one_last": "B"}, "no constraint 'B'"),
+    ],
+)
+def test_a_mistake_in_a_theory_is_named(arguments, message):
+    with pytest.raises(StresstypError, match=message):
+        assert ConstraintTheory(**{"constraints": {"A": lambda word, parse: 0}, "words": ["LH"]} | arguments).tableaux
