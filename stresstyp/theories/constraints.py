@@ -145,7 +145,9 @@ def _checked_constraints(constraints: Mapping[str, Constraint]) -> dict[str, Con
 
 
 def _checked_words(words: Iterable[str | Sequence[str]]) -> tuple[str, ...]:
-    forms = tuple(dict.fromkeys(read_word(word if isinstance(word, str) else ".".join(word)) for word in _listed(words)))
+    forms = tuple(
+        dict.fromkeys(read_word(word if isinstance(word, str) else ".".join(word)) for word in _listed(words))
+    )
     if not forms:
         raise StresstypError("A theory needs words, such as ['LL', 'LH', 'LLL'].")
     return forms

@@ -11,9 +11,11 @@ import pytest
 
 from stresstyp import ConstraintTheory, Parse, StresstypError
 from stresstyp.theories import gordon, tesar_smolensky
+from stresstyp.theories.benchmark import benchmark_systems
 from stresstyp.typology.rankings import languages_of, stresses_of
 
 NGX = Path(__file__).parents[2] / "docs/examples/ngx.py"
+BENCHMARK = Path(__file__).parents[3] / "shared/data/tesar-smolensky/benchmark.tsv"
 
 
 @cache
@@ -70,7 +72,10 @@ def test_tied_winners_vary():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"constraints": {"A": lambda word, parse: word[2]}}, r"A failed on the candidate 0\(1\) of CV.CVV: IndexError"),
+        (
+            {"constraints": {"A": lambda word, parse: word[2]}},
+            r"A failed on the candidate 0\(1\) of CV.CVV: IndexError",
+        ),
         ({"constraints": {"A": lambda parse: 0}}, "A failed on .*takes 1 positional argument"),
         ({"constraints": {"A": lambda word, parse: None}}, r"A gave None for the candidate 0\(1\) of CV.CVV"),
         ({"constraints": {"A": lambda word, parse: -1}}, "A gave -1"),
@@ -91,3 +96,16 @@ def test_tied_winners_vary():
 def test_a_mistake_in_a_theory_is_named(arguments, message):
     with pytest.raises(StresstypError, match=message):
         assert ConstraintTheory(**{"constraints": {"A": lambda word, parse: 0}, "words": ["LH"]} | arguments).tableaux
+
+
+def test_the_benchmark_is_124_systems():
+    assert sorted(benchmark_systems()) == list(range(1, 125))
+    assert len(set(benchmark_systems().values()) & set(range(1, 2831))) == 124
+
+
+@pytest.mark.skipif(not BENCHMARK.exists(), reason="needs ../shared/data/tesar-smolensky")
+def test_the_benchmark_systems_have_the_published_stress():
+    systems = list(volumes(tesar_smolensky.theory))
+    header, *rows = (line.split("\t") for line in BENCHMARK.read_text().splitlines())
+    assert tuple(header[1:]) == tesar_smolensky.WEIGHTS
+    assert {int(n): tuple(row) for n, *row in rows} == {n: systems[i - 1] for n, i in benchmark_systems().items()}

@@ -1,0 +1,33 @@
+"""Writes which systems are Tesar & Smolensky's 124 test languages.
+
+Usage: python scripts/bundle_benchmark.py PATH/TO/benchmark.tsv
+
+The table has a column `language`, and a column for each of the 62 words, headed like LH, with its stress.
+"""
+
+import argparse
+import csv
+from pathlib import Path
+
+from stresstyp.theories.benchmark import TABLE
+from stresstyp.theories.tesar_smolensky import WEIGHTS, theory
+from stresstyp.typology.rankings import languages_of, stresses_of
+
+CREDIT = (
+    "The test languages of Tesar & Smolensky (2000), as numbered in Brandon Prickett's Hidden-Structure-MaxEnt; "
+    "matched to systems by scripts/bundle_benchmark.py."
+)
+
+
+def bundled_text(source: Path) -> str:
+    systems = dict.fromkeys(stresses_of(language, theory.tableaux) for language in languages_of(theory))
+    ids = {stresses: number for number, stresses in enumerate(systems, 1)}
+    rows = csv.DictReader(source.read_text("utf-8").splitlines(), delimiter="\t")
+    lines = [f"{row['language']}\t{ids[tuple(row[word] for word in WEIGHTS)]}\n" for row in rows]
+    return "".join([f"# {CREDIT}\n", "language\tsystem_id\n", *lines])
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("table", type=Path)
+    TABLE.write_text(bundled_text(parser.parse_args().table), "utf-8")
