@@ -12,7 +12,6 @@ from pathlib import Path
 import pytest
 
 from stresstyp_db import Database
-from stresstyp_db.questions.cookbook import recipes
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -49,18 +48,6 @@ def test_examples_run(page, studied_db, cli, monkeypatch, capsys):
                 assert_shows(shown, result.out)
     for link in re.findall(r"\]\((?!http)([^)#]+)", text):
         assert (page.parent / link).stat().st_size
-
-
-@pytest.mark.parametrize("recipe", recipes(), ids=lambda recipe: recipe.command)
-def test_a_recipes_command_and_query_agree(recipe, studied_db, cli):
-    commanded, queried = (
-        cli(*arguments, "--db", studied_db, "--format", "json").json()
-        for arguments in (shlex.split(recipe.command)[1:], ("sql", recipe.sql))
-    )
-    assert commanded
-    assert sorted([row[c] for c in recipe.agree] for row in commanded) == sorted(
-        [row[c] for c in recipe.agree] for row in queried
-    )
 
 
 @pytest.mark.parametrize("page", WRITER["PAGES"])

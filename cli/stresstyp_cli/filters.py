@@ -25,7 +25,7 @@ def _filters(
     ] = None,
     fails: Annotated[Texts, _option("EXPERIMENT", "At least one run of this experiment failed.")] = None,
     never_learns: Annotated[Texts, _option("EXPERIMENT", "Every run of this experiment failed.")] = None,
-    always_learns: Annotated[Texts, _option("EXPERIMENT", "Every run of this experiment converged.")] = None,
+    always_learns: Annotated[Texts, _option("EXPERIMENT", "Every run of this experiment learned it.")] = None,
     attested: Annotated[bool, typer.Option("--attested", help="Some language attests it.")] = False,
     unattested: Annotated[bool, typer.Option("--unattested", help="No recorded language attests it.")] = False,
     language: Annotated[Texts, _option("NAME", "This language attests it. Repeat it for either.")] = None,

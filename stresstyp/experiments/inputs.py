@@ -42,13 +42,6 @@ class Inputs(NamedTuple):
             for word in typology_words()
         }
 
-    def restricted_to(self) -> int | None:
-        """How many words can be heard, if some of the typology's cannot."""
-        if not (self.frequencies or self.syllable_weights or self.length_weights):
-            return None
-        heard = {word for word, share in self.word_shares().items() if share}
-        return None if heard.issuperset(typology_words()) else len(heard)
-
 
 def make_inputs(
     syllable_weights: Weights | None = None,

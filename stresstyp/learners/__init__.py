@@ -81,9 +81,7 @@ LEARNERS = {
         _search("tla", "tla", "Gibson & Wexler's Triggering Learning Algorithm"),
         _search("cues", "cues", "Dresher & Kaye's ordered cue learner")._replace(general=False, theory="dresher-kaye"),
         _search("ideal", "ideal", "Keeps every specification that fits all data so far")._replace(independent=False),
-        _edpl(
-            "edpl-restart", "edpl_restart", "An exact EDPL that starts afresh when surprised", {RATE: 0.9, PATIENCE: 4}
-        ),
+        _edpl("edpl-restart", "edpl_restart", "An exact EDPL that restarts when surprised", {RATE: 0.9, PATIENCE: 4}),
         _gla("gla-rip", "Robust", 20_000),
         _gla("gla-eip", "Expected", 10_000),
     )

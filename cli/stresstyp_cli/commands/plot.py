@@ -49,7 +49,7 @@ def types(output: ImageOption, experiments: ExperimentsArgument = None, db: Data
 
 @app.command()
 def iterations(output: ImageOption, experiments: ExperimentsArgument = None, db: DatabaseOption = None) -> None:
-    """Draw the share of runs that have converged by each iteration."""
+    """Draw the share of runs that have learned by each iteration."""
     from stresstyp_db.presentation.plots.outcomes import plot_iterations
 
     _draw(db, output, plot_iterations, experiments)

@@ -22,6 +22,6 @@ def command(
 ) -> Table:
     """List the stress systems that pass every filter.
 
-    With an experiment named, it shows runs converged out of runs made, worst first.
+    With an experiment named, it shows the runs that learned each, worst first.
     """
     return systems(store, experiment=experiment, **filters)

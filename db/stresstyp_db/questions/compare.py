@@ -3,10 +3,14 @@
 from stresstyp.errors import StresstypError
 from stresstyp.learnability.statistics import fisher_p, holm, rounded
 from stresstyp_db.answers import Table, counted
-from stresstyp_db.questions.lookup import coverage_notes, find_experiment, scores
+from stresstyp_db.questions.lookup import Score, coverage_notes, find_experiment, scores
 from stresstyp_db.store import Store
 
-COLUMNS = ("system_id", "a_converged", "a_runs", "b_converged", "b_runs", "p", "p_holm", "significant", "description")
+COLUMNS = (
+    "system_id",
+    *(f"{side}_{count}" for side in "ab" for count in Score._fields),
+    *("p", "p_holm", "significant", "description"),
+)
 
 
 def compare(store: Store, a: str, b: str, alpha: float = 0.05) -> Table:
@@ -18,8 +22,8 @@ def compare(store: Store, a: str, b: str, alpha: float = 0.05) -> Table:
     shared = sorted(in_a.keys() & in_b.keys())
     if not shared:
         raise StresstypError(f"{a} and {b} have no system in common, so nothing can be compared.")
-    differing = {s for s in shared if in_a[s].converged * in_b[s].runs != in_b[s].converged * in_a[s].runs}
-    p_values = [fisher_p(in_a[s], in_b[s]) if s in differing else 1.0 for s in shared]
+    differing = {s for s in shared if in_a[s].learned * in_b[s].runs != in_b[s].learned * in_a[s].runs}
+    p_values = [fisher_p(in_a[s].success, in_b[s].success) if s in differing else 1.0 for s in shared]
     descriptions = dict(store.rows("SELECT id, description FROM systems"))
     rows = [
         (system, *in_a[system], *in_b[system], rounded(p), rounded(adjusted), adjusted <= alpha, descriptions[system])

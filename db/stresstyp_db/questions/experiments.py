@@ -13,12 +13,13 @@ def experiments(store: Store) -> Table:
     """List the stored experiments with their settings and how much of each has been run."""
     return store.table("""
         SELECT name, learner, coalesce(systems, 0) AS systems, coalesce(t.runs, d.runs, 0) AS runs,
+            coalesce(t.learned, d.converged, 0) AS learned,
             coalesce(t.converged, d.converged, 0) AS converged, seed, rate, samples, batch, max_iterations, noise,
             input, syllable_weights, length_weights, version
         FROM experiments AS e
         LEFT JOIN (
             SELECT experiment, count(DISTINCT system_id) AS systems, sum(runs) AS runs,
-                sum(converged * runs) AS converged
+                sum(learned) AS learned, sum(converged * runs) AS converged
             FROM tallies GROUP BY 1
         ) AS t ON t.experiment = name
         LEFT JOIN (
@@ -41,11 +42,9 @@ def delete_experiments(store: Store, names: OneOrMore[str]) -> Table:
     return remaining
 
 
-def convergence_times(store: Store, name: str, repeats: int | None = None) -> list[tuple[int, int]]:
-    """Each number of iterations at which runs converged, rising, with how many did."""
-    query = (
-        f"SELECT iterations, sum(runs) FROM {tallied(repeats)} WHERE converged GROUP BY 1 HAVING sum(runs) ORDER BY 1"
-    )
+def learning_times(store: Store, name: str, repeats: int | None = None) -> list[tuple[int, int]]:
+    """Each number of iterations after which runs had learned their system, rising, with how many had."""
+    query = f"SELECT iterations, sum(learned) FROM {tallied(repeats)} GROUP BY 1 HAVING sum(learned) ORDER BY 1"
     return store.rows(query, name=name)
 
 
@@ -53,15 +52,14 @@ def summarise_runs(store: Store, names: Sequence[str]) -> Table:
     rows, notes = [], []
     for name in names:
         scored = scores(store, name)
-        converged, runs = total_score(scored.values())
-        always = sum(score.converged == score.runs for score in scored.values())
-        never = sum(score.converged == 0 for score in scored.values())
-        rows.append(
-            (name, len(scored), runs, converged, always, never, median_of_counts(convergence_times(store, name)))
-        )
+        learned, converged, runs = total_score(scored.values())
+        always = sum(score.learned == score.runs for score in scored.values())
+        never = sum(score.learned == 0 for score in scored.values())
+        median = median_of_counts(learning_times(store, name))
+        rows.append((name, len(scored), runs, learned, converged, always, never, median))
         notes += coverage_notes(store, find_experiment(store, name), scored)
-    columns = ("experiment", "systems", "runs", "converged", "always_learned", "never_learned", "median_iterations")
-    return Table(columns, rows, notes)
+    columns = ("experiment", "systems", "runs", "learned", "converged", "always_learned", "never_learned")
+    return Table((*columns, "median_iterations"), rows, notes)
 
 
 def word_list_outcomes(store: Store, names: Sequence[str]) -> Table:

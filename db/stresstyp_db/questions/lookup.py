@@ -130,26 +130,38 @@ def runs_of(system_id: int | None) -> str:
 
 
 class Score(NamedTuple):
+    """Counts of runs. One has learned its system if it converged, and that system is its likeliest."""
+
+    learned: int
     converged: int
     runs: int
 
+    @property
+    def success(self) -> tuple[int, int]:
+        return self.learned, self.runs
+
+
+LEARNED = "(converged AND coalesce(final_system_id = system_id, 1))"
+"""SQL over a row of `runs`, as in the triggers that keep `tallies`."""
+
 
 def total_score(scored: Iterable[Score]) -> Score:
-    return Score(*map(sum, zip((0, 0), *scored, strict=True)))
+    return Score(*map(sum, zip((0, 0, 0), *scored, strict=True)))
 
 
 def tallied(repeats: int | None) -> str:
     """SQL for the tallies of the experiment :name or, given `repeats`, of its runs up to that repeat."""
-    tallies = "SELECT system_id, converged, iterations, runs FROM tallies WHERE experiment = :name"
-    surplus = f"""SELECT system_id, converged, iterations, -1 FROM runs
+    tallies = "SELECT system_id, converged, iterations, runs, learned FROM tallies WHERE experiment = :name"
+    surplus = f"""SELECT system_id, converged, iterations, -1, -{LEARNED} FROM runs
         WHERE experiment = :name AND system_id IN (SELECT id FROM systems) AND repeat > {repeats}"""
     return f"({tallies})" if repeats is None else f"({tallies} UNION ALL {surplus})"
 
 
 def scores(store: Store, experiment: str, repeats: int | None = None) -> dict[int, Score]:
     """By system. A system that was never run is absent."""
-    query = f"SELECT system_id, sum(converged * runs), sum(runs) FROM {tallied(repeats)} GROUP BY 1 HAVING sum(runs)"
-    return {system: Score(converged, runs) for system, converged, runs in store.rows(query, name=experiment)}
+    query = f"""SELECT system_id, sum(learned), sum(converged * runs), sum(runs) FROM {tallied(repeats)}
+        GROUP BY 1 HAVING sum(runs)"""
+    return {system: Score(*counts) for system, *counts in store.rows(query, name=experiment)}
 
 
 def representable_systems(store: Store) -> set[int]:
@@ -168,10 +180,11 @@ def coverage_notes(store: Store, stored: Stored, scored: dict[int, Score]) -> li
     runs = [score.runs for score in scored.values()]
     if len(set(runs)) > 1:
         notes.append(f"{stored.name} is uneven: it has from {min(runs):,} to {counted(max(runs), 'run')} a system.")
-    if (heard := stored.experiment.inputs.restricted_to()) is not None:
+    learned, converged, _ = total_score(scored.values())
+    if learned < converged:
         notes.append(
-            f"{stored.name} is judged on the {counted(heard, 'word')} that it can hear, not the paper's 3,279, "
-            "so a run that converges may have learned another system that agrees on those."
+            f"Of the {converged:,} runs of {stored.name} that converged, {converged - learned:,} ended on another "
+            "system, which its input does not tell from the target. They count as not learned."
         )
     if "parameters" not in stored.experiment.learner.modules:
         from stresstyp.theories.tesar_smolensky import CAVEAT

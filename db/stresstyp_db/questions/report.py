@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from stresstyp.learnability.statistics import chance_of_so_few, median_of_counts, rounded, somers_d, wilson_interval
 from stresstyp.theories import dresher_kaye
 from stresstyp_db.answers import Answer, Table, counted
-from stresstyp_db.questions.experiments import convergence_times
+from stresstyp_db.questions.experiments import learning_times
 from stresstyp_db.questions.lookup import (
     Score,
     coverage_notes,
@@ -23,7 +23,7 @@ from stresstyp_db.questions.selection import OneOrMore, attested_systems, listed
 from stresstyp_db.store import Store
 
 RATE_COLUMNS = ("percent", "ci_low", "ci_high", "published")
-INTERVALS = "ci_low and ci_high bound a 95% Wilson interval; published is from Nazarov & Jarosz (2021)."
+INTERVALS = "percent is the share learned, and ci_low and ci_high bound its 95% Wilson interval."
 
 
 class Scored(NamedTuple):
@@ -90,6 +90,8 @@ def report(store: Store, experiments: OneOrMore[str] = None) -> Answer:
     )
     for table in sections.values():
         table.notes += [note for experiment in scored for note in experiment.notes]
+        if any(name.startswith("published") and any(table.column(name)) for name in table.columns):
+            table.notes.append("Published figures are from Nazarov & Jarosz (2021).")
     empty = [] if scored else ["No runs are stored yet. Make some with stresstyp run or stresstyp reproduce."]
     return Answer({"p_volumes": _p_volumes(volumes), **sections}, empty)
 
@@ -120,33 +122,35 @@ def _success(experiments: list[Scored]) -> Table:
     for name, by_system, published, *_ in experiments:
         each = list(by_system.values())
         measures = {
-            "runs": ("runs", *total_score(each)),
-            "some": ("systems, on some run", sum(score.converged > 0 for score in each), len(each)),
-            "every": ("systems, on every run", sum(score.converged == score.runs for score in each), len(each)),
+            "runs": ("runs", total_score(each)),
+            "some": ("systems, on some run", total_score(Score(s.learned > 0, s.converged > 0, 1) for s in each)),
+            "every": (
+                "systems, on every run",
+                total_score(Score(s.learned == s.runs, s.converged == s.runs, 1) for s in each),
+            ),
         }
-        for key, (measure, successes, trials) in measures.items():
-            figure = published.get("success", {}).get(key)
-            rows.append((name, measure, successes, trials, *_rate(successes, trials, figure)))
-    columns = ("experiment", "measure", "converged", "of", *RATE_COLUMNS)
+        for key, (measure, score) in measures.items():
+            rows.append((name, measure, *score, *_rate(*score.success, published.get("success", {}).get(key))))
+    columns = ("experiment", "measure", "learned", "converged", "of", *RATE_COLUMNS)
     return Table(columns, rows, [INTERVALS], _title("Success", 2))
 
 
 def _iterations(store: Store, experiments: list[Scored]) -> Table:
     rows = []
     for name, _, published, _, repeats in experiments:
-        times = convergence_times(store, name, repeats)
-        converged = sum(count for _, count in times)
-        mean = round(sum(time * count for time, count in times) / converged) if times else None
+        times = learning_times(store, name, repeats)
+        learned = sum(count for _, count in times)
+        mean = round(sum(time * count for time, count in times) / learned) if times else None
         highest = times[-1][0] if times else None
         rows.append((name, median_of_counts(times), mean, highest, *published.get("iterations", (None, None))))
     columns = ("experiment", "median", "mean", "maximum", "published_median", "published_maximum")
-    return Table(columns, rows, title=_title("Iterations of the runs that converged", 2))
+    return Table(columns, rows, title=_title("Iterations of the runs that learned", 2))
 
 
 def _somers_d(experiments: list[Scored], volumes: dict[int, int]) -> Table:
     rows = []
     for name, by_system, published, *_ in experiments:
-        d = somers_d((volumes[system], good, runs - good) for system, (good, runs) in by_system.items())
+        d = somers_d((volumes[system], good, runs - good) for system, (good, _, runs) in by_system.items())
         rows.append((name, None if d is None else round(d, 3) + 0.0, published.get("somers_d")))
     undefined = ["Somers' D is undefined where all runs ended alike."] * any(row[1] is None for row in rows)
     title = _title("Somers' D of P-volume given success", 3)
@@ -163,14 +167,14 @@ def split_rates(
             members = [score for system, score in by_system.items() if groups.get(system) == group]
             total = total_score(members)
             figure = published.get(published_as, {}).get(group)
-            rows.append((name, group, len(members), *total, *_rate(*total, figure)))
-    return Table(("experiment", column, "systems", "converged", "runs", *RATE_COLUMNS), rows, [INTERVALS], title)
+            rows.append((name, group, len(members), *total, *_rate(*total.success, figure)))
+    return Table(("experiment", column, "systems", *Score._fields, *RATE_COLUMNS), rows, [INTERVALS], title)
 
 
 def _attestation_test(experiments: list[Scored], attested: set[int]) -> Table:
     criteria: dict[str, Callable[[Score], bool]] = {
-        "never learned": lambda score: score.converged == 0,
-        "failed at least once": lambda score: score.converged < score.runs,
+        "never learned": lambda score: score.learned == 0,
+        "failed at least once": lambda score: score.learned < score.runs,
     }
     rows = []
     for name, by_system, *_ in experiments:

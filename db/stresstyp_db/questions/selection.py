@@ -84,11 +84,11 @@ def select(store: Store, filters: Filters, also_score: Sequence[str] = ()) -> Se
         scored[name] = scores(store, stored.name)
         notes += coverage_notes(store, stored, scored[name])
     for name in fails:
-        chosen &= {system for system, score in scored[name].items() if score.converged < score.runs}
+        chosen &= {system for system, score in scored[name].items() if score.learned < score.runs}
     for name in never:
-        chosen &= {system for system, score in scored[name].items() if score.converged == 0}
+        chosen &= {system for system, score in scored[name].items() if score.learned == 0}
     for name in always:
-        chosen &= {system for system, score in scored[name].items() if score.converged == score.runs}
+        chosen &= {system for system, score in scored[name].items() if score.learned == score.runs}
     return Selection(sorted(chosen), scored, notes)
 
 

@@ -9,6 +9,7 @@ from stresstyp.theories.dresher_kaye.parameters import NAMES, Specification
 from stresstyp_db.answers import Answer, Table
 from stresstyp_db.questions.lookup import (
     ATTESTING,
+    Score,
     SystemName,
     coverage_notes,
     find_experiment,
@@ -16,6 +17,7 @@ from stresstyp_db.questions.lookup import (
     is_named,
     scores,
     specifications_of,
+    total_score,
     typology_experiments,
 )
 from stresstyp_db.store import Store
@@ -101,15 +103,15 @@ def _examples(store: Store, systems: list[int]) -> Table:
 
 def _results(store: Store, systems: list[int]) -> Table:
     # Not from the view `results`, which SQLite would compute for every system.
-    query = "SELECT converged, iterations, runs FROM tallies WHERE experiment = :name AND system_id = :system"
+    query = "SELECT converged, iterations, runs, learned FROM tallies WHERE experiment = :name AND system_id = :system"
     rows = []
     for system, name in product(systems, typology_experiments(store)):
         if tallies := store.rows(query, system=system, name=name):
-            times = sorted((iterations, runs) for converged, iterations, runs in tallies if converged)
-            converged, runs = (sum(tally[-1] for tally in each) for each in (times, tallies))
-            rows.append((system, name, converged, runs, median_of_counts(times)))
+            times = sorted((iterations, runs) for converged, iterations, runs, _ in tallies if converged)
+            score = total_score(Score(learned, converged * runs, runs) for converged, _, runs, learned in tallies)
+            rows.append((system, name, *score, median_of_counts(times)))
     shown = dict.fromkeys(name for _, name, *_ in rows)
     notes = [
         note for name in shown for note in coverage_notes(store, find_experiment(store, name), scores(store, name))
     ]
-    return Table(("system_id", "experiment", "converged", "runs", "median_iterations"), rows, notes, "Results")
+    return Table(("system_id", "experiment", *Score._fields, "median_iterations"), rows, notes, "Results")

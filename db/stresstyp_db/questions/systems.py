@@ -3,7 +3,7 @@
 from typing import Unpack
 
 from stresstyp_db.answers import Table
-from stresstyp_db.questions.lookup import ATTESTING
+from stresstyp_db.questions.lookup import ATTESTING, Score
 from stresstyp_db.questions.selection import Filters, OneOrMore, attested_systems, listed, select
 from stresstyp_db.store import Store
 
@@ -22,12 +22,12 @@ def systems(store: Store, *, experiment: OneOrMore[str] = None, **filters: Unpac
 
     def success_rates(system: int) -> list[float]:
         never_run = float("inf")
-        return [by[system].converged / by[system].runs if system in by else never_run for by in scores.values()]
+        return [by[system].learned / by[system].runs if system in by else never_run for by in scores.values()]
 
     prefixes = [f"{name}_" for name in scores] if len(scores) > 1 else [""] * len(scores)
     columns = [
         *("id", "p_volume", "type"),
-        *(prefix + name for prefix in prefixes for name in ("converged", "runs")),
+        *(prefix + name for prefix in prefixes for name in Score._fields),
         "attested",
         *(["languages"] if with_languages else []),
         "description",
@@ -35,7 +35,7 @@ def systems(store: Store, *, experiment: OneOrMore[str] = None, **filters: Unpac
     rows = (
         (
             *facts[system][:3],
-            *(count for by_system in scores.values() for count in by_system.get(system, (None, 0))),
+            *(count for by_system in scores.values() for count in by_system.get(system, (None, None, 0))),
             system in attested,
             *(["; ".join(languages[system])] if with_languages else []),
             facts[system][3],

@@ -14,7 +14,7 @@ from stresstyp.phonology.words import MAIN
 from stresstyp.theories.dresher_kaye import grammar
 from stresstyp_db.answers import Answer, Table, counted
 from stresstyp_db.questions.findings import EXPLAINED_RIVALS, findings
-from stresstyp_db.questions.lookup import Stored, SystemName, find_experiment, find_system, specifications_of
+from stresstyp_db.questions.lookup import LEARNED, Stored, SystemName, find_experiment, find_system, specifications_of
 from stresstyp_db.questions.replay import replay
 from stresstyp_db.questions.show import plainest
 from stresstyp_db.store import Store
@@ -98,7 +98,7 @@ def _read_runs(store: Store, stored: Stored, target: int) -> tuple[int, list[Fai
             "and stresstyp plot curve draws their history."
         )
     rows = store.rows(
-        f"""SELECT converged, repeat, {", ".join(ENDING_COLUMNS + GRAMMAR_COLUMNS)}
+        f"""SELECT {LEARNED}, repeat, {", ".join(ENDING_COLUMNS + GRAMMAR_COLUMNS)}
         FROM runs WHERE experiment = :name AND system_id = :target ORDER BY repeat""",
         name=stored.name,
         target=target,
@@ -107,8 +107,8 @@ def _read_runs(store: Store, stored: Stored, target: int) -> tuple[int, list[Fai
         raise StresstypError(f"{stored.name} was never run on system {target}. Run it with --system {target}.")
     return len(rows), [
         Failure(repeat, system, probability, spec, chances)
-        for converged, repeat, system, probability, spec, *chances in rows
-        if not converged
+        for learned, repeat, system, probability, spec, *chances in rows
+        if not learned
     ]
 
 

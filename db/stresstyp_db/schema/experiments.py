@@ -70,6 +70,17 @@ class Tally(Base):
     converged: Mapped[int] = mapped_column(primary_key=True)
     iterations: Mapped[int] = mapped_column(primary_key=True)
     runs: Mapped[int]
+    learned: Mapped[int] = mapped_column(server_default="0")
+
+
+class Unfinished(Base):
+    """The systems that a command chose by the results of an experiment that it has not finished extending."""
+
+    __tablename__ = "unfinished"
+
+    experiment: Mapped[str] = mapped_column(ForeignKey(Experiment.name, ondelete="CASCADE"), primary_key=True)
+    command: Mapped[str] = mapped_column(primary_key=True)
+    system_ids: Mapped[str]
 
 
 class Trap(Base):

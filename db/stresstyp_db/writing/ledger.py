@@ -1,9 +1,11 @@
 """Which runs are stored and which are missing, and the writing of new ones."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import json
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import islice, repeat
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, delete, insert, select
 
 from stresstyp import StresstypError, __version__
 from stresstyp.experiments.batches import Batch, Columns
@@ -29,6 +31,25 @@ def register(store: Store, experiments: Mapping[str, Experiment]) -> None:
                     f"({Experiment.from_definition(stored).default_name}, not {experiment.default_name}). "
                     "Choose another --name, or remove it with stresstyp experiments --delete."
                 )
+
+
+def recall_systems(store: Store, command: str) -> list[int] | None:
+    """The systems that this command chose, if it was interrupted."""
+    chosen = store.value("SELECT system_ids FROM unfinished WHERE command = :command", command=command)
+    return None if chosen is None else json.loads(chosen)
+
+
+@contextmanager
+def remembering(store: Store, command: str, extended: Collection[str], systems: Sequence[int]) -> Iterator[None]:
+    """Keep the command's systems until it has finished: its own runs change which systems pass its filters."""
+    if extended:
+        with store.writing() as connection:
+            rows = ((name, command, json.dumps(systems)) for name in extended)
+            models.Unfinished.insert_rows(connection, rows, skip_existing=True)
+    yield
+    if extended:
+        with store.writing() as connection:
+            connection.execute(delete(models.Unfinished).where(models.Unfinished.command == command))
 
 
 def _definition(connection: Connection, name: str) -> str | None:

@@ -1,5 +1,7 @@
 """`run`: make the runs that are missing, and commit them as they come."""
 
+import json
+import logging
 import time
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -7,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Unpack
 
-from stresstyp.errors import StresstypError
+from stresstyp.errors import StresstypError, named
 from stresstyp.experiments.batches import Batch, Columns, run_batch
 from stresstyp.experiments.experiment import PAPER_RUNS, Experiment
 from stresstyp.experiments.inputs import Weights, make_inputs
@@ -16,7 +18,7 @@ from stresstyp_db.answers import Table, counted
 from stresstyp_db.questions.experiments import summarise_runs, word_list_outcomes
 from stresstyp_db.questions.lookup import representable_systems
 from stresstyp_db.questions.replay import require_continuity
-from stresstyp_db.questions.selection import Filters, OneOrMore, listed, select
+from stresstyp_db.questions.selection import Filters, OneOrMore, Selection, listed, select
 from stresstyp_db.sql.copies import refresh_if_large
 from stresstyp_db.store import Store
 from stresstyp_db.writing import ledger
@@ -66,7 +68,10 @@ def run(
     tally, notes = _read_word_list(data, primary_only) if data is not None else (None, [])
     inputs = make_inputs(syllable_weights, length_weights, frequencies, tally, primary_only)
     experiments = plan_experiments(listed(learners), grid, inputs, name)
-    targets = _targets(store, experiments, filters, notes)
+    command = _command(experiments, filters)
+    selection = _select(store, command, filters, bool(tally))
+    notes += selection.notes
+    targets = _targets(store, experiments, selection, filters.get("system") is not None)
 
     with workers(jobs, scheduler) as pool:
         ledger.register(store, experiments)
@@ -79,7 +84,8 @@ def run(
             for name, experiment in experiments.items()
             for batch in ledger.missing_batches(store, name, experiment, list(missing[name]), runs)
         )
-        _work(store, pool, batches, totals, progress)
+        with ledger.remembering(store, command, selection.scores.keys() & experiments.keys(), selection.systems):
+            _work(store, pool, batches, totals, progress)
     refresh_if_large(store)
     summary = word_list_outcomes(store, list(experiments)) if tally else summarise_runs(store, list(experiments))
     summary.notes[:0] = [*notes, f"Made {counted(sum(totals.values()), 'new run')}."]
@@ -100,20 +106,40 @@ def _read_word_list(path: Path | str, primary_only: bool) -> tuple[list[tuple[st
     return words.tally(), notes
 
 
+def _command(experiments: Mapping[str, Experiment], filters: Filters) -> str:
+    """Text that is the same whenever the same experiments and filters are given, in whatever order."""
+    given = {name: value.items() if isinstance(value, Mapping) else value for name, value in filters.items()}
+    conditions = {name: sorted(map(str, listed(value))) for name, value in given.items() if value is not None}
+    return json.dumps([sorted(experiments), conditions], sort_keys=True)
+
+
+def _select(store: Store, command: str, filters: Filters, word_list: bool) -> Selection:
+    if word_list:
+        if any(value is not None for name, value in filters.items() if name != "compatible"):
+            raise StresstypError(f"{named('data')} trains on a word list, not on systems. Drop the filters.")
+        return Selection([], {}, [])
+    selection = select(store, filters)
+    if (chosen := ledger.recall_systems(store, command)) is not None:
+        resuming = f"This command was interrupted, and goes on with the {counted(len(chosen), 'system')} that it chose."
+        selection = selection._replace(systems=chosen, notes=[resuming])
+    if filters.get("settings"):
+        logging.getLogger("stresstyp").warning(
+            "The settings only choose which systems to learn: learners still set every parameter. "
+            "To fix a parameter, build a variant of the theory."
+        )
+    return selection
+
+
 def _targets(
-    store: Store, experiments: Mapping[str, Experiment], filters: Filters, notes: list[str]
+    store: Store, experiments: Mapping[str, Experiment], selection: Selection, by_name: bool
 ) -> dict[str, ledger.Targets]:
     if any(experiment.inputs.data for experiment in experiments.values()):
-        if any(value is not None for name, value in filters.items() if name != "compatible"):
-            raise StresstypError("--data trains on a word list, so no systems can be chosen. Drop the filters.")
         return dict.fromkeys(experiments, (None,))
-    selection = select(store, filters)
-    notes += selection.notes
     targets: dict[str, ledger.Targets] = {}
     for name, experiment in experiments.items():
         targets[name] = selection.systems
         # Lacking an OT analysis is no failure to learn, so such a system is run only when asked for by name.
-        if "parameters" not in experiment.learner.modules and filters.get("system") is None:
+        if "parameters" not in experiment.learner.modules and not by_name:
             representable = representable_systems(store)
             targets[name] = [system for system in selection.systems if system in representable]
         if not targets[name]:

@@ -124,11 +124,6 @@ def test_another_version_extends_an_experiment_only_if_it_makes_the_same_runs(ru
     assert len(all_runs(fresh_db)) == 11
 
 
-def test_convergence_on_a_few_words_comes_with_a_caveat(run):
-    assert "judged on the 12 words" in run("random", "--length-weights", "1=1,2=1").err
-    assert "judged on" not in run("random", "--system", 1, "--syllable-weights", "CV=1,CVC=1,CVV=4").err
-
-
 def test_reproduce_does_not_bring_back_a_removed_source(fresh_db, monkeypatch):
     monkeypatch.setattr(reproduction, "PAPER_LEARNERS", ("random",))
     Database(fresh_db).attest_remove("heinz2007-examples")

@@ -13,7 +13,7 @@ from stresstyp_web.pages.visit import Visit
 FIGURES = {
     "types": "Success by type of system",
     "volume": "Success by P-volume",
-    "iterations": "The share of runs that have converged by each iteration",
+    "iterations": "The share of runs that have learned by each iteration",
 }
 
 

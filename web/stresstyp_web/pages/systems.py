@@ -59,18 +59,18 @@ def _map(
     everything = systems(store, experiment=experiment, compatible=compatible)
     groups: dict[str, list[Cell]] = {kind: [] for kind in TYPES}
     for system in sorted_by(everything, "id").records():
-        runs, converged = system.get("runs", 0), system.get("converged")
+        runs, learned = system.get("runs", 0), system.get("learned")
         marks = {"attested": system["attested"], "excluded": system["id"] not in chosen}
-        facts = [f"{converged} of {counted(runs, 'run')} converged" if runs else "never run"]
+        facts = [f"{learned} of {counted(runs, 'run')} learned it" if runs else "never run"]
         words = [mark for mark, holds in marks.items() if holds]
         label = f"System {system['id']}, {', '.join(facts + words)}: {system['description']}"
-        groups[system["type"]].append(Cell(system["id"], " ".join([_shade(converged or 0, runs), *words]), label))
+        groups[system["type"]].append(Cell(system["id"], " ".join([_shade(learned or 0, runs), *words]), label))
     return groups, everything.notes
 
 
-def _shade(converged: int, runs: int) -> str:
+def _shade(learned: int, runs: int) -> str:
     if not runs:
         return "unrun"
-    if converged in (0, runs):
-        return "always" if converged else "never"
-    return "mostly" if 2 * converged >= runs else "seldom"
+    if learned in (0, runs):
+        return "always" if learned else "never"
+    return "mostly" if 2 * learned >= runs else "seldom"

@@ -1,4 +1,4 @@
-"""Experiments side by side: success by type and by P-volume, and the time to converge."""
+"""Experiments side by side: success by type and by P-volume, and the time to learn."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -9,13 +9,13 @@ from matplotlib.figure import Figure
 
 from stresstyp.errors import StresstypError
 from stresstyp_db.presentation.plots.canvas import COLOURS, MARKERS, line_style, literal, new_figure, tidy
-from stresstyp_db.questions.experiments import convergence_times
+from stresstyp_db.questions.experiments import learning_times
 from stresstyp_db.questions.report import Scored, scored_experiments, split_rates
 from stresstyp_db.questions.selection import OneOrMore
 from stresstyp_db.store import Store
 
 MOST_SERIES = 24
-SUCCESS = "Runs that converge (%), with 95% intervals"
+SUCCESS = "Runs that learn (%), with 95% intervals"
 
 
 def plot_types(store: Store, experiments: OneOrMore[str] = None) -> Figure:
@@ -46,14 +46,14 @@ def plot_volume(store: Store, experiments: OneOrMore[str] = None) -> Figure:
 
 
 def plot_iterations(store: Store, experiments: OneOrMore[str] = None) -> Figure:
-    """Draw the share of all runs that have converged by each iteration. A line ends at its experiment's limit."""
+    """Draw the share of all runs that have learned by each iteration. A line ends at its experiment's limit."""
     figure, axes, scored = _start(store, experiments)
     for index, experiment in enumerate(scored):
         limit = store.value("SELECT max_iterations FROM experiments WHERE name = :name", name=experiment.name)
-        times, counts = np.array([*convergence_times(store, experiment.name, experiment.repeats), (limit, 0)]).T
+        times, counts = np.array([*learning_times(store, experiment.name, experiment.repeats), (limit, 0)]).T
         shares = 100 * counts.cumsum() / sum(score.runs for score in experiment.scores.values())
         axes.step([times[0], *times], [0, *shares], where="post", label=_label(experiment), **line_style(index))
-    axes.set(xscale="log", xlabel="Iterations", ylabel="Runs that have converged (%)")
+    axes.set(xscale="log", xlabel="Iterations", ylabel="Runs that have learned (%)")
     return _finish(figure, axes)
 
 
