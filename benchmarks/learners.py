@@ -50,7 +50,7 @@ def updates() -> None:
     literal = runpy.run_path(str(LITERAL))
     spec = systems()[33].specifications[0]
     data = [(word, literal["stress"](word, spec)) for word in typology_words()]
-    problem = literal["Problem"](11, data, lambda spec, datum: literal["stress"](datum[0], spec) == datum[1])
+    problem = literal["Problem"]((2,) * 11, data, lambda spec, datum: literal["stress"](datum[0], spec) == datum[1])
     heading("One update on one core", "Target", "Kernel", "Literal Python", "Ratio")
     for name, kind, settings, steps, chosen, target in (
         ("edpl", "Edpl", {}, 200, range(1, 303), "10,000 times the literal"),

@@ -3,6 +3,8 @@
 The benchmarks time these beside the kernels.
 """
 
+import math
+import operator
 import re
 from collections import Counter
 from typing import NamedTuple
@@ -44,28 +46,64 @@ def stress(word, spec):
 
 
 class Problem(NamedTuple):
-    parameters: int
+    sizes: tuple
+    """How many values each parameter has."""
     data: list
     matches: object
     """A function of a specification and a datum."""
 
 
+def values_of(spec, sizes):
+    values = []
+    for size in sizes:
+        spec, value = divmod(spec, size)
+        values.append(value)
+    return values
+
+
+def number_of(values, sizes):
+    return sum(value * math.prod(sizes[:parameter]) for parameter, value in enumerate(values))
+
+
+def certain(value, size):
+    return [float(each == value) for each in range(size)]
+
+
+def columns(grammar):
+    """A grammar, which here has every value's chance, as the program reports it."""
+    return [chance for chances in grammar for chance in (chances[1:] if len(chances) == 2 else chances)]
+
+
 def sample(grammar, rng):
-    return sum((rng.random() < chance) << bit for bit, chance in enumerate(grammar))
-
-
-def bits(spec, parameters):
-    return [float(spec >> bit & 1) for bit in range(parameters)]
+    spec, stride = 0, 1
+    for chances in grammar:
+        point, value = rng.random() - chances[0], 0
+        while point >= 0 and value < len(chances) - 1:
+            value += 1
+            point -= chances[value]
+        spec, stride = spec + value * stride, stride * len(chances)
+    return spec
 
 
 class Learner:
+    prior = None
+
     def __init__(self, problem, rng, **settings):
-        self.n, self.matches, self.rng = problem.parameters, problem.matches, rng
-        self.grammar = [0.5] * self.n
+        self.sizes, self.matches, self.rng = problem.sizes, problem.matches, rng
+        self.specs = range(math.prod(self.sizes))
         vars(self).update(settings)
+        self.grammar = list(self.prior or ([1 / size] * size for size in self.sizes))
+        self.begin()
+
+    def begin(self):
+        pass
 
     def speak(self):
         return sample(self.grammar, self.rng)
+
+    def move(self, parameter, rewards):
+        pairs = zip(rewards, self.grammar[parameter], strict=True)
+        self.grammar[parameter] = [self.rate * reward + (1 - self.rate) * chance for reward, chance in pairs]
 
 
 class Edpl(Learner):
@@ -76,107 +114,128 @@ class Edpl(Learner):
         return (matches + 1e-250) / self.samples
 
     def hear(self, datum):
-        updated = []
-        for bit, chance in enumerate(self.grammar):
-            off, on = (self.likelihood([*self.grammar[:bit], v, *self.grammar[bit + 1 :]], datum) for v in (0, 1))
-            reward = on * chance / (on * chance + off * (1 - chance))
-            updated.append(self.rate * reward + (1 - self.rate) * chance)
-        self.grammar = updated
+        old = list(self.grammar)
+        for parameter, size in enumerate(self.sizes):
+            credit = [
+                chance * self.likelihood([*old[:parameter], certain(value, size), *old[parameter + 1 :]], datum)
+                for value, chance in enumerate(old[parameter])
+            ]
+            self.move(parameter, [each / sum(credit) for each in credit])
 
 
 class ExactEdpl(Edpl):
+    def begin(self):
+        self.analyses = {}
+
     def likelihood(self, grammar, datum):
-        total = 1e-250
-        for spec in range(2**self.n):
-            if self.matches(spec, datum):
-                chance = 1.0
-                for bit, on in enumerate(grammar):
-                    chance *= on if spec >> bit & 1 else 1 - on
-                total += chance
-        return total
+        if datum not in self.analyses:
+            self.analyses[datum] = [values_of(spec, self.sizes) for spec in self.specs if self.matches(spec, datum)]
+        return 1e-250 + sum(math.prod(map(operator.getitem, grammar, values)) for values in self.analyses[datum])
 
 
 class RestartingEdpl(ExactEdpl):
     first_rate, patience, surprise, restarts = 0.9, 4.0, 0.0, 0
 
     def hear(self, datum):
-        calm = 1.02**self.restarts
+        factor = 1.02**self.restarts
         self.surprise += 1 - self.likelihood(self.grammar, datum)
-        self.rate = 0.1 + (self.first_rate - 0.1) / calm
+        self.rate = 0.1 + (self.first_rate - 0.1) / factor
         super().hear(datum)
-        if self.surprise > self.patience * calm:
-            weights = [(self.rng.random() ** 4, self.rng.random() ** 4) for _ in range(self.n)]
-            self.grammar = [on / (off + on) for off, on in weights]
+        if self.surprise > self.patience * factor:
+            weights = [[self.rng.random() ** 4 for _ in range(size)] for size in self.sizes]
+            self.grammar = [[weight / sum(each) for weight in each] for each in weights]
             self.surprise, self.restarts = 0.0, self.restarts + 1
 
 
 class Npl(Learner):
     rate, batch = 0.1, 0
 
-    def __init__(self, *arguments, **settings):
-        super().__init__(*arguments, **settings)
-        self.counters = [0] * self.n
+    def begin(self):
+        self.counters = [[0] * size for size in self.sizes]
 
-    def rewards(self, datum):
+    def attempt(self, datum):
+        """Whether a sample matches, and for each parameter the sampled value and the rewards."""
         spec = self.speak()
         match = self.matches(spec, datum)
-        return [int(bool(spec >> bit & 1) == match) for bit in range(self.n)]
+        return match, [
+            (value, certain(value, size) if match else [(each != value) / (size - 1) for each in range(size)])
+            for value, size in zip(values_of(spec, self.sizes), self.sizes, strict=True)
+        ]
 
     def hear(self, datum):
-        for bit, reward in enumerate(self.rewards(datum)):
-            self.counters[bit] += 1 if reward else -1
-            if abs(self.counters[bit]) >= self.batch:
-                self.grammar[bit] = self.rate * reward + (1 - self.rate) * self.grammar[bit]
-                self.counters[bit] = 0
+        match, outcomes = self.attempt(datum)
+        step = 1 if match else -1
+        for parameter, (sampled, rewards) in enumerate(outcomes):
+            counters = self.counters[parameter]
+            for value in range(len(counters)):
+                counters[value] += step if value == sampled else -step / (len(counters) - 1)
+            if counters[sampled] * step > self.batch - 1e-9:
+                self.move(parameter, rewards)
+                counters[:] = [0] * len(counters)
 
 
 class BayesianNpl(Npl):
-    heard = 0
+    def begin(self):
+        self.counts = [[chance * len(chances) for chance in chances] for chances in self.grammar]
 
     def hear(self, datum):
-        self.heard += 1
-        self.counters = [count + reward for count, reward in zip(self.counters, self.rewards(datum), strict=True)]
-        self.grammar = [(count + 1) / (self.heard + 2) for count in self.counters]
+        for counts, (_, rewards) in zip(self.counts, self.attempt(datum)[1], strict=True):
+            counts[:] = map(operator.add, counts, rewards)
+        self.grammar = [[count / sum(counts) for count in counts] for counts in self.counts]
 
 
 class RandomSearch(Learner):
-    def __init__(self, *arguments, **settings):
-        super().__init__(*arguments, **settings)
-        self.grammar = bits(self.rng.randrange(2**self.n), self.n)
+    def begin(self):
+        self.adopt(self.rng.choice(self.specs))
+
+    def adopt(self, spec):
+        self.spec, self.grammar = spec, list(map(certain, values_of(spec, self.sizes), self.sizes))
+
+    def speak(self):
+        return self.spec
 
     def hear(self, datum):
-        if not self.matches(self.speak(), datum):
-            self.grammar = bits(self.rng.randrange(2**self.n), self.n)
+        if not self.matches(self.spec, datum):
+            self.begin()
+
+
+def neighbours(spec, sizes):
+    """For each parameter, the specifications that differ in it alone."""
+    values = values_of(spec, sizes)
+    return [
+        [number_of([*values[:place], other, *values[place + 1 :]], sizes) for other in range(size) if other != value]
+        for place, (value, size) in enumerate(zip(values, sizes, strict=True))
+    ]
 
 
 class Tla(RandomSearch):
     def hear(self, datum):
-        current = self.speak()
-        flipped = current ^ 1 << self.rng.randrange(self.n)
-        if not self.matches(current, datum) and self.matches(flipped, datum):
-            self.grammar = bits(flipped, self.n)
+        if not self.matches(self.spec, datum):
+            changed = self.rng.choice(self.rng.choice(neighbours(self.spec, self.sizes)))
+            if self.matches(changed, datum):
+                self.adopt(changed)
 
 
 class Triggers(Learner):
     def hear(self, datum):
-        analyses = [spec for spec in range(2**self.n) if self.matches(spec, datum)]
-        for bit in range(self.n):
-            values = {spec >> bit & 1 for spec in analyses}
-            if len(values) == 1 and self.grammar[bit] == 0.5:
-                self.grammar[bit] = float(values.pop())
+        analyses = [values_of(spec, self.sizes) for spec in self.specs if self.matches(spec, datum)]
+        for parameter, size in enumerate(self.sizes):
+            values = {analysis[parameter] for analysis in analyses}
+            if len(values) == 1 and max(self.grammar[parameter]) < 1:
+                self.grammar[parameter] = certain(values.pop(), size)
 
 
 class Ideal(Learner):
-    def __init__(self, *arguments, **settings):
-        super().__init__(*arguments, **settings)
-        self.kept = list(range(2**self.n))
-
     def speak(self):
-        return self.rng.choice(self.kept)
+        return self.rng.choice(self.specs)
 
     def hear(self, datum):
-        self.kept = [spec for spec in self.kept if self.matches(spec, datum)] or self.kept
-        self.grammar = [sum(spec >> bit & 1 for spec in self.kept) / len(self.kept) for bit in range(self.n)]
+        self.specs = [spec for spec in self.specs if self.matches(spec, datum)] or self.specs
+        by_parameter = zip(*(values_of(spec, self.sizes) for spec in self.specs), strict=True)
+        self.grammar = [
+            [values.count(value) / len(values) for value in range(size)]
+            for values, size in zip(by_parameter, self.sizes, strict=True)
+        ]
 
 
 def passes(speak, problem):
@@ -190,5 +249,5 @@ def run(learner, problem, limit, check=True):
     for iteration in range(1, limit + 1):
         learner.hear(learner.rng.choice(problem.data))
         if check and (iteration % 100 == 0 or iteration == limit) and passes(learner.speak, problem):
-            return True, iteration, learner.grammar
-    return False, limit, learner.grammar
+            return True, iteration, columns(learner.grammar)
+    return False, limit, columns(learner.grammar)

@@ -66,7 +66,7 @@ def run_batch(batch: Batch) -> Columns:
 def _accuracies(trainer: Trainer, task: Task, outcomes: Outcomes) -> list[object]:
     """The share of the tokens that each final grammar is expected to stress as they were heard."""
     if trainer.experiment.learner.independent:
-        errors = (specification_probabilities(outcomes.grammars) * task.error_rates).sum(axis=1)
+        errors = (specification_probabilities(task.sizes, outcomes.grammars) * task.error_rates).sum(axis=1)
     else:
         errors = task.error_rates[outcomes.specifications]
     return list(np.clip(1 - errors, 0, 1).round(12).tolist())

@@ -31,7 +31,7 @@ def endings(outcomes: Outcomes, independent: bool) -> Endings:
     probabilities = np.full(len(specifications), 1.0 if independent else np.nan)
     mixed = ((outcomes.grammars > 0) & (outcomes.grammars < 1)).any(axis=1)
     if independent and mixed.any():
-        chances = specification_probabilities(outcomes.grammars[mixed])
+        chances = specification_probabilities((2,) * outcomes.grammars.shape[1], outcomes.grammars[mixed])
         by_system = system_probabilities(chances).round(12)
         within = system_ids == by_system.argmax(axis=1, keepdims=True) + 1
         probabilities[mixed], specifications[mixed] = by_system.max(axis=1), (chances * within).argmax(axis=1)

@@ -6,7 +6,8 @@ import numpy as np
 
 from stresstyp.experiments.tasks import Exam
 from stresstyp.learners.kernels.compiled import Booleans, Floats, Integers, Seeds, inlined, kernel
-from stresstyp.learners.kernels.random_numbers import uniform
+from stresstyp.learners.kernels.match_sets import contains
+from stresstyp.learners.kernels.spaces import likeliest_specification, sample_specification
 
 CHECK_INTERVAL = 100
 TEST_SAMPLES = 100
@@ -48,7 +49,10 @@ def make_schedule(limit: int, sparse: bool, recording: bool = False) -> Schedule
 
 
 class Outcomes(NamedTuple):
-    """A row for each run. A grammar is each parameter's chance of its second value, or ranking values."""
+    """A row for each run. A grammar is a row of chances, or of ranking values.
+
+    A binary parameter has one column, the chance of its second value. Any other has a column for each value.
+    """
 
     converged: Booleans
     iterations: Integers
@@ -56,7 +60,7 @@ class Outcomes(NamedTuple):
     specifications: Integers
     """The specification that best stands for the final grammar; -1 where there is none."""
     history: Floats
-    """[run, stop, parameter] when recording, with NaN after the run's end; otherwise it has no stops."""
+    """[run, stop, column] when recording, with NaN after the run's end; otherwise it has no stops."""
 
 
 def blank_outcomes(runs: int, width: int, schedule: Schedule) -> Outcomes:
@@ -75,16 +79,8 @@ def note_stop(outcomes: Outcomes, run: int, schedule: Schedule, stop: int) -> No
     """Record that the run reached this stop with the grammar now in `outcomes.grammars`."""
     outcomes.iterations[run] = schedule.stops[stop]
     if schedule.recording:
-        for parameter in range(outcomes.grammars.shape[1]):
-            outcomes.history[run, stop, parameter] = outcomes.grammars[run, parameter]
-
-
-@inlined
-def note_specification(outcomes: Outcomes, run: int, specification: int) -> None:
-    """Make one specification the run's grammar."""
-    outcomes.specifications[run] = specification
-    for parameter in range(outcomes.grammars.shape[1]):
-        outcomes.grammars[run, parameter] = specification >> parameter & 1
+        for column in range(outcomes.grammars.shape[1]):
+            outcomes.history[run, stop, column] = outcomes.grammars[run, column]
 
 
 @inlined
@@ -95,11 +91,14 @@ def admit_sample(exam: Exam, specification: int, wrong: Integers, count: int) ->
     """
     if exam.correct[specification]:
         return count
+    row = exam.rows[specification]
     for earlier in range(count):
-        for datum in range(len(exam.matches)):
-            if not exam.matches[datum, specification] and not exam.matches[datum, wrong[earlier]]:
+        if wrong[earlier] == row:
+            return -1
+        for datum in exam.data:
+            if not contains(exam.members, datum, row) and not contains(exam.members, datum, wrong[earlier]):
                 return -1
-    wrong[count] = specification
+    wrong[count] = row
     return count + 1
 
 
@@ -108,20 +107,14 @@ def check_grammar(outcomes: Outcomes, run: int, schedule: Schedule, stop: int, e
     """Pause a run whose grammar is independent probabilities: record it, and test it if a check is due."""
     note_stop(outcomes, run, schedule, stop)
     grammar = outcomes.grammars[run]
-    likeliest = 0
-    for parameter in range(len(grammar)):
-        likeliest |= int(grammar[parameter] > 0.5) << parameter
-    outcomes.specifications[run] = likeliest
+    outcomes.specifications[run] = likeliest_specification(exam.space, grammar)
     if not schedule.checked[stop]:
         return False
 
     wrong = np.empty(TEST_SAMPLES, np.int64)
     count = 0
     for _ in range(TEST_SAMPLES):
-        specification = 0
-        for parameter in range(len(grammar)):
-            specification |= int(uniform(stream) < grammar[parameter]) << parameter
-        count = admit_sample(exam, specification, wrong, count)
+        count = admit_sample(exam, sample_specification(exam.space, grammar, stream), wrong, count)
         if count < 0:
             return False
     outcomes.converged[run] = True
@@ -133,7 +126,10 @@ def check_specification(
     outcomes: Outcomes, run: int, schedule: Schedule, stop: int, exam: Exam, specification: int
 ) -> bool:
     """Pause a run whose grammar is one specification. All 100 test samples would be that one."""
-    note_specification(outcomes, run, specification)
+    if specification != outcomes.specifications[run]:
+        outcomes.specifications[run] = specification
+        for column in range(outcomes.grammars.shape[1]):
+            outcomes.grammars[run, column] = exam.space.settings[specification] >> exam.space.columns[column] & 1
     note_stop(outcomes, run, schedule, stop)
     passed = bool(schedule.checked[stop] and exam.correct[specification])
     outcomes.converged[run] = passed

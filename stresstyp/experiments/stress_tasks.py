@@ -1,18 +1,18 @@
 """Turns stressed words into learning tasks."""
 
-from collections.abc import Callable, Sequence
+import threading
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from stresstyp.experiments.tasks import Task
-from stresstyp.learners.kernels.compiled import Booleans, Floats
-from stresstyp.phonology.words import main_stress_only, typology_words
-from stresstyp.theories.dresher_kaye.parameters import SPECIFICATION_COUNT
-from stresstyp.typology.outputs import Outputs, tabulate
-from stresstyp.typology.systems import typology
+from stresstyp.learners.kernels.compiled import Booleans, Floats, Integers
+from stresstyp.learners.kernels.match_sets import MatchSets, distinct_sets
+from stresstyp.phonology.words import main_stress_only
+from stresstyp.typology.outputs import Outputs
 
 
 class Tokens(NamedTuple):
@@ -24,42 +24,44 @@ class Tokens(NamedTuple):
     tested: Booleans
 
 
+class Data(NamedTuple):
+    """Every stress that some specification gives each word, by word and then by code. Each such pair is a datum."""
+
+    words: Integers
+    codes: Integers
+    numbers: Integers
+    """The set that matches each."""
+    sets: MatchSets
+
+
 class Corpus:
-    """Every stress that some specification gives each word of a list. Each such pair is a datum."""
+    """What a theory does with a list of words. `rows` has each specification's row of `outputs.codes`.
 
-    def __init__(self, outputs: Outputs) -> None:
-        self.outputs = outputs
-        self.data = np.empty((len(outputs.words), SPECIFICATION_COUNT), np.int32)
-        """[word, specification]: the datum produced."""
-        set_numbers: dict[bytes, int] = {}
-        words: list[int] = []
-        codes: list[int] = []
-        sets: list[int] = []
-        numbering = np.empty(len(outputs.patterns), np.int32)
-        for word, column in enumerate(np.ascontiguousarray(outputs.codes.T)):
-            possible = np.flatnonzero(np.bincount(column)).astype(np.int32)
-            numbering[possible] = np.arange(len(codes), len(codes) + len(possible))
-            self.data[word] = numbering[column]
-            packed = np.packbits(column == possible[:, np.newaxis], axis=1)
-            rows = packed.view(f"V{packed.shape[1]}").ravel().tolist()
-            sets += [set_numbers.setdefault(row, len(set_numbers)) for row in rows]
-            codes += possible.tolist()
-            words += [word] * len(possible)
-        self.datum_words, self.datum_codes, self.datum_sets = np.array(words), np.array(codes), np.array(sets)
-        bits = np.unpackbits(np.frombuffer(b"".join(set_numbers), np.uint8))
-        self.sets = bits.view(np.bool_).reshape(-1, SPECIFICATION_COUNT)
-        """The distinct sets of specifications that match a datum."""
+    The order of the words and of the patterns decides the order of a task's data, on which its runs depend.
+    """
 
-    @cached_property
-    def chance_shares(self) -> Floats:
-        """For each datum, the chance that a random specification gives its word that stress."""
-        shares: Floats = self.sets.mean(axis=1)[self.datum_sets]
-        return shares
+    def __init__(self, sizes: Sequence[int], outputs: Outputs, rows: Integers) -> None:
+        self.sizes, self.outputs, self.rows = tuple(sizes), outputs, np.array(rows, np.int64)
+        self._data: Data | None = None
+        self._lock = threading.Lock()
 
+    @property
+    def data(self) -> Data:
+        with self._lock:
+            self._data = self._data or self._find_data()
+            return self._data
 
-@lru_cache(maxsize=2)
-def corpus_of(words: tuple[str, ...]) -> Corpus:
-    return Corpus(typology().outputs if words == typology_words() else tabulate(words))
+    def _find_data(self) -> Data:
+        possible: list[Integers] = []
+
+        def tables() -> Iterator[Booleans]:
+            for column in map(np.ascontiguousarray, self.outputs.codes.T):
+                possible.append(np.flatnonzero(np.bincount(column)))
+                yield column == possible[-1].astype(column.dtype)[:, np.newaxis]
+
+        sets, numbers = distinct_sets(self.sizes, self.rows, tables())
+        words = np.repeat(np.arange(len(possible)), list(map(len, possible)))
+        return Data(words, np.concatenate(possible), numbers, sets)
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,39 +77,40 @@ class StressTask(Task):
 
 def system_task(corpus: Corpus, specification: int, word_shares: Floats, noise: float = 0.0) -> StressTask:
     """Learning what a specification does. A share `noise` of tokens has a random specification's stress."""
-    audible = word_shares > 0
-    heard = true_data = corpus.data[audible, specification].astype(np.int64)
+    data, audible = corpus.data, word_shares > 0
+    own_codes = corpus.outputs.codes[corpus.rows[specification]]
+    heard = true_data = np.flatnonzero(data.codes == own_codes[data.words])[audible]
     shares = word_shares[audible]
     if noise:
-        every = noise * word_shares[corpus.datum_words] * corpus.chance_shares
+        every = noise * word_shares[data.words] * (data.sets.volumes / len(corpus.rows))[data.numbers]
         every[true_data] += (1 - noise) * shares
         heard = np.flatnonzero(every)
         shares = every[heard]
-    tested = np.isin(heard, true_data)
     # Data that the same specifications match are one datum to a general learner.
-    set_shares = np.bincount(corpus.datum_sets[heard], shares).astype(np.float64)
-    sets = np.flatnonzero(set_shares)
-    tested_sets = np.isin(sets, corpus.datum_sets[true_data])
+    set_shares = np.bincount(data.numbers[heard], shares).astype(np.float64)
+    numbers = np.flatnonzero(set_shares)
+    tested = np.bincount(data.numbers[true_data], minlength=len(set_shares)) > 0
 
     def list_tokens() -> Tokens:
-        words, patterns, _ = corpus.outputs
         return Tokens(
-            [words[word] for word in corpus.datum_words[heard].tolist()],
-            [patterns[code] for code in corpus.datum_codes[heard].tolist()],
+            [corpus.outputs.words[word] for word in data.words[heard].tolist()],
+            [corpus.outputs.patterns[code] for code in data.codes[heard].tolist()],
             shares,
-            tested,
+            np.isin(heard, true_data),
         )
 
-    return StressTask(corpus.sets[sets], set_shares[sets], tested_sets, list_tokens)
+    return StressTask(data.sets, numbers, set_shares[numbers], tested[numbers], list_tokens)
 
 
-def list_task(data: Sequence[tuple[str, str, float]], primary_only: bool = False) -> StressTask:
-    """Learning a list of (word, stress, count), exceptions and all."""
+def list_task(corpus: Corpus, data: Sequence[tuple[str, str, float]], primary_only: bool = False) -> StressTask:
+    """Learning a list of (word, stress, count), exceptions and all. The corpus must have its words."""
     words, stresses, counts = zip(*data, strict=True)
-    columns = {word: column for column, word in enumerate(dict.fromkeys(words))}
-    _, patterns, codes = tabulate(list(columns))
-    heard_as = np.array([main_stress_only(pattern) if primary_only else pattern for pattern in patterns])
-    matches = np.array([(heard_as == stress)[codes[:, columns[word]]] for word, stress, _ in data])
+    outputs = corpus.outputs
+    columns = {word: column for column, word in enumerate(outputs.words)}
+    known = {stress: number for number, stress in enumerate(dict.fromkeys(stresses))}
+    heard_as = np.array([known.get(main_stress_only(each) if primary_only else each, -1) for each in outputs.patterns])
+    matches = (heard_as[outputs.codes[np.newaxis, :, columns[word]]] == known[stress] for word, stress, _ in data)
+    sets, numbers = distinct_sets(corpus.sizes, corpus.rows, matches)
     shares = np.array(counts) / sum(counts)
     tested = np.ones(len(data), np.bool_)
-    return StressTask(matches, shares, tested, lambda: Tokens(words, stresses, shares, tested))
+    return StressTask(sets, numbers, shares, tested, lambda: Tokens(words, stresses, shares, tested))

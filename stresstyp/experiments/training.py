@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from functools import lru_cache
 from importlib import import_module
 
 import numpy as np
@@ -10,10 +11,33 @@ from stresstyp.errors import StresstypError
 from stresstyp.experiments.experiment import PAPER_RUNS, Experiment
 from stresstyp.experiments.protocol import Outcomes, Schedule, make_schedule
 from stresstyp.experiments.settings import RUNS
-from stresstyp.experiments.stress_tasks import StressTask, corpus_of, list_task, system_task
+from stresstyp.experiments.stress_tasks import Corpus, StressTask, list_task, system_task
 from stresstyp.experiments.tasks import Task
 from stresstyp.learners.kernels.compiled import Seeds
+from stresstyp.phonology.words import typology_words
+from stresstyp.typology.outputs import Outputs, tabulate
 from stresstyp.typology.systems import typology
+
+SIZES = (2,) * 11
+
+
+@lru_cache(maxsize=2)
+def corpus_of(words: tuple[str, ...]) -> Corpus:
+    """Dresher & Kaye's stresses of these words."""
+    if words != typology_words():
+        outputs = tabulate(words)
+        return Corpus(SIZES, outputs, np.arange(len(outputs.codes)))
+    return Corpus(SIZES, Outputs(words, typology().outputs.patterns, typology().codes), typology().system_ids - 1)
+
+
+def uniform_task(system_id: int) -> StressTask:
+    words = typology_words()
+    specification = typology().system(system_id).specifications[0]
+    return system_task(corpus_of(words), specification, np.full(len(words), 1 / len(words)))
+
+
+def word_list_task(data: Sequence[tuple[str, str, float]], primary_only: bool = False) -> StressTask:
+    return list_task(corpus_of(tuple(dict.fromkeys(word for word, _, _ in data))), data, primary_only)
 
 
 class Trainer:
@@ -24,7 +48,7 @@ class Trainer:
         self._train = import_module(f"stresstyp.learners.{next(iter(experiment.learner.modules.values()))}").train
         self._schedule = self.schedule()
         data = experiment.inputs.data
-        self._word_list = list_task(data, experiment.inputs.primary_only) if data else None
+        self._word_list = word_list_task(data, experiment.inputs.primary_only) if data else None
         shares = experiment.inputs.word_shares()
         self._words, self._shares = tuple(shares), np.array(list(shares.values()))
 

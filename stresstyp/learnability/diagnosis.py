@@ -8,9 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from stresstyp.experiments.endings import system_probabilities
-from stresstyp.experiments.tasks import Task, specification_probabilities
+from stresstyp.experiments.tasks import Task, agreed_settings, specification_probabilities
 from stresstyp.learners.kernels.compiled import Floats, Integers
-from stresstyp.learners.triggers import agreed_settings
 from stresstyp.theories.dresher_kaye.parameters import NAMES, PARAMETERS
 from stresstyp.typology.analyses import widest_analyses
 
@@ -58,7 +57,9 @@ def spread(failures: Sequence[Failure], task: Task) -> Spread:
     grammars = np.array([each.grammar for each in failures])
     # In slices, so that a million runs take no more memory than ten.
     slices = np.array_split(grammars, len(grammars) // 1000 + 1)
-    chances = np.sum([specification_probabilities(part).sum(axis=0) for part in slices], axis=0) / len(failures)
+    chances = np.sum([specification_probabilities(task.sizes, part).sum(axis=0) for part in slices], axis=0) / len(
+        failures
+    )
     return Spread(system_probabilities(chances[np.newaxis])[0], float(chances @ task.error_rates))
 
 

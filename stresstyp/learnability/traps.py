@@ -6,12 +6,9 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph, linalg
 
-from stresstyp.experiments.stress_tasks import corpus_of, system_task
 from stresstyp.experiments.tasks import Task
-from stresstyp.learners.kernels.chain import flip_chances
+from stresstyp.learners.kernels.chain import all_moves
 from stresstyp.learners.kernels.compiled import Booleans, Floats, Integers
-from stresstyp.phonology.words import typology_words
-from stresstyp.typology.systems import typology
 
 
 class Sinkhole(NamedTuple):
@@ -33,12 +30,12 @@ class Traps(NamedTuple):
 
 def solve_traps(task: Task) -> Traps:
     """For a task without noise, in which a specification that matches every datum is never left."""
-    flips = flip_chances(task)
-    size, correct = len(flips), task.exam.correct
-    sources, parameters = np.nonzero(flips)
-    targets = sources ^ 1 << parameters
+    neighbours, kept = all_moves(task)
+    size, correct = len(kept), task.exam.correct
+    possible = kept > 0
+    sources, targets = np.nonzero(possible)[0], neighbours[possible]
     # Staying put only delays, so the chain of the moves alone ends in the same places.
-    chances = flips[sources, parameters] / flips.sum(axis=1)[sources]
+    chances = kept[possible] / kept.sum(axis=1)[sources]
     moves = sparse.csr_array((chances, (sources, targets)), shape=(size, size))
 
     _, component = csgraph.connected_components(moves, connection="strong")
@@ -78,10 +75,3 @@ def _arrivals(moves: sparse.csr_array, final: Booleans, component: Integers) -> 
         visits = linalg.splu(equations, permc_spec="NATURAL", diag_pivot_thresh=0).solve(start[passing])
         arrivals[final] += (visits @ onward)[final]
     return arrivals
-
-
-def solve_system(system_id: int) -> Traps:
-    """For a stress system heard uniformly, as by the experiment `tla`."""
-    words = typology_words()
-    specification = typology().system(system_id).specifications[0]
-    return solve_traps(system_task(corpus_of(words), specification, np.full(len(words), 1 / len(words))))

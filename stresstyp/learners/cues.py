@@ -15,7 +15,7 @@ CONTRASTS = 2
 
 
 def train(task: StressTask, settings: Mapping[str, float], seeds: Seeds, schedule: Schedule) -> Outcomes:
-    outcomes = blank_outcomes(len(seeds), task.parameters, schedule)
+    outcomes = blank_outcomes(len(seeds), task.columns, schedule)
     words, stresses, shares, _ = task.tokens
     word_signs = np.array(list(map(signs, words, stresses)))
     keys = np.array([_numbered(column) for column in zip(*map(comparison_keys, words), strict=True)])

@@ -1,47 +1,32 @@
-"""The Expectation Driven Parameter Learner of Nazarov & Jarosz (2021, section 5).
-
-Without a `samples` setting, its rewards use the exact chances that the paper estimates.
-"""
+"""The Expectation Driven Parameter Learner of Nazarov & Jarosz (2021, section 5)."""
 
 from collections.abc import Mapping
-
-import numpy as np
 
 from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes, check_grammar
 from stresstyp.experiments.tasks import Exam, Task
 from stresstyp.learners.kernels.compiled import Seeds, kernel
-from stresstyp.learners.kernels.diagrams import SETTINGS, Diagrams, make_diagrams
-from stresstyp.learners.kernels.expectation import UNDECIDED, count_matches, reward, unpack, update
+from stresstyp.learners.kernels.expectation import Model, make_model, sampled_matches, unpack, update
 from stresstyp.learners.kernels.lanes import load
-from stresstyp.learners.kernels.random_numbers import Urn, draw
+from stresstyp.learners.kernels.random_numbers import draw
 
 
 def train(task: Task, settings: Mapping[str, float], seeds: Seeds, schedule: Schedule) -> Outcomes:
-    outcomes = blank_outcomes(len(seeds), task.parameters, schedule)
-    rate, samples = settings["rate"], int(settings.get("samples", 0))
-    _learn(make_diagrams(task.matches), task.urn, task.exam, rate, samples, seeds.copy(), schedule, outcomes)
+    outcomes = blank_outcomes(len(seeds), task.columns, schedule)
+    _learn(make_model(task), task.exam, settings["rate"], int(settings["samples"]), seeds.copy(), schedule, outcomes)
     return outcomes
 
 
 @kernel
 def _learn(
-    diagrams: Diagrams,
-    urn: Urn,
-    exam: Exam,
-    rate: float,
-    samples: int,
-    streams: Seeds,
-    schedule: Schedule,
-    outcomes: Outcomes,
+    model: Model, exam: Exam, rate: float, samples: int, streams: Seeds, schedule: Schedule, outcomes: Outcomes
 ) -> None:
-    scratch = np.empty(SETTINGS)
     for run in range(len(streams)):
         stream = streams[run : run + 1]
-        grammar = load(UNDECIDED, 0, SETTINGS)
+        grammar = load(model.start, 0, model.blocks)
         for stop in range(len(schedule.stops)):
             for _ in range(outcomes.iterations[run], schedule.stops[stop]):
-                matches = count_matches(grammar, diagrams, draw(stream, urn), samples, stream, scratch)
-                grammar = update(grammar, reward(grammar, matches), rate)
-            unpack(grammar, scratch, outcomes.grammars[run])
+                matches = sampled_matches(model, grammar, draw(stream, model.urn), samples, stream)
+                grammar = update(model, grammar, matches, rate)
+            unpack(model, grammar, exam.space, outcomes.grammars[run])
             if check_grammar(outcomes, run, schedule, stop, exam, stream):
                 break

@@ -8,57 +8,46 @@ surprising, restarts die away and it turns into the exact EDPL.
 
 from collections.abc import Mapping
 
-import numpy as np
-
 from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes, check_grammar
 from stresstyp.experiments.tasks import Exam, Task
 from stresstyp.learners.kernels.compiled import Seeds, inlined, kernel
-from stresstyp.learners.kernels.diagrams import SETTINGS, Diagrams, make_diagrams
-from stresstyp.learners.kernels.expectation import SCALE, UNDECIDED, count_matches, reward, unpack, update
-from stresstyp.learners.kernels.lanes import Lanes, lane, load, swap_pairs
-from stresstyp.learners.kernels.random_numbers import Urn, draw, thirty_two_uniforms
+from stresstyp.learners.kernels.expectation import SCALE, Model, exact_matches, make_model, unpack, update
+from stresstyp.learners.kernels.lanes import Blocks, Lanes, block_sums, extract, lane_count, load
+from stresstyp.learners.kernels.random_numbers import draw, uniform_lanes
 
-CALM_RATE = 0.1
-CALMING = 1.02
+FINAL_RATE = 0.1
+GROWTH = 1.02
+"""What each restart multiplies the patience by, and divides the rate's excess by."""
 
 
 def train(task: Task, settings: Mapping[str, float], seeds: Seeds, schedule: Schedule) -> Outcomes:
-    outcomes = blank_outcomes(len(seeds), task.parameters, schedule)
-    rate, patience = settings["rate"], settings["patience"]
-    _learn(make_diagrams(task.matches), task.urn, task.exam, rate, patience, seeds.copy(), schedule, outcomes)
+    outcomes = blank_outcomes(len(seeds), task.columns, schedule)
+    _learn(make_model(task), task.exam, settings["rate"], settings["patience"], seeds.copy(), schedule, outcomes)
     return outcomes
 
 
 @inlined
-def _opinionated_grammar(stream: Seeds) -> Lanes:
-    """Each value weighs a uniform number to the fourth power. From near 0.5 it would find the same rival."""
-    weights = 1.0 - thirty_two_uniforms(stream)
+def _random_grammar(stream: Seeds, blocks: Blocks) -> Lanes:
+    """Each value weighs a uniform number to the fourth power. From even chances it would find the same rival."""
+    weights = 1.0 - uniform_lanes(stream, blocks)
     weights = (weights * weights) * (weights * weights)
-    return weights / (weights + swap_pairs(weights)) * SCALE
+    return weights / block_sums(weights, blocks) * SCALE
 
 
 @kernel
 def _learn(
-    diagrams: Diagrams,
-    urn: Urn,
-    exam: Exam,
-    first_rate: float,
-    patience: float,
-    streams: Seeds,
-    schedule: Schedule,
-    outcomes: Outcomes,
+    model: Model, exam: Exam, first_rate: float, patience: float, streams: Seeds, schedule: Schedule, outcomes: Outcomes
 ) -> None:
-    scratch = np.empty(SETTINGS)
     for run in range(len(streams)):
         stream = streams[run : run + 1]
-        grammar, surprise, calm = load(UNDECIDED, 0, SETTINGS), 0.0, 1.0
+        grammar, surprise, factor = load(model.start, 0, model.blocks), 0.0, 1.0
         for stop in range(len(schedule.stops)):
             for _ in range(outcomes.iterations[run], schedule.stops[stop]):
-                matches = count_matches(grammar, diagrams, draw(stream, urn), 0, stream, scratch)
-                grammar = update(grammar, reward(grammar, matches), CALM_RATE + (first_rate - CALM_RATE) / calm)
-                surprise += 1.0 - lane(matches, SETTINGS - 1)
-                if surprise > patience * calm:
-                    grammar, surprise, calm = _opinionated_grammar(stream), 0.0, calm * CALMING
-            unpack(grammar, scratch, outcomes.grammars[run])
+                matches = exact_matches(model, grammar, draw(stream, model.urn))
+                grammar = update(model, grammar, matches, FINAL_RATE + (first_rate - FINAL_RATE) / factor)
+                surprise += 1.0 - extract(matches, lane_count(model.blocks) - 1)
+                if surprise > patience * factor:
+                    grammar, surprise, factor = _random_grammar(stream, model.blocks), 0.0, factor * GROWTH
+            unpack(model, grammar, exam.space, outcomes.grammars[run])
             if check_grammar(outcomes, run, schedule, stop, exam, stream):
                 break

@@ -1,48 +1,46 @@
-"""Yang's Naive Parameter Learner (Nazarov & Jarosz 2021, section 4): plain, pseudo-batch or Bayesian.
+"""Yang's Naive Parameter Learner (Nazarov & Jarosz 2021, section 4), plain or with pseudo-batches.
 
-Without a `rate` setting it is Bayesian: each probability is the mean of a Beta(1, 1) prior updated by its
-rewards. A lane holds one parameter's chance of its second value, in units of 2^-31. Both values get the same
-arithmetic, and a probability that keeps falling reaches exactly 0.
+Rounding is toward the reward, so a probability that keeps falling reaches exactly 0, and one that keeps rising 1.
 """
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes, check_grammar
+from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes
 from stresstyp.experiments.tasks import Exam, Task
 from stresstyp.learners.kernels.compiled import Seeds, inlined, kernel
-from stresstyp.learners.kernels.lanes import Lanes, aligned_rows, bits, choose, load, reinterpret, store
-from stresstyp.learners.kernels.random_numbers import sixteen_integers
-
-LANES = 16
-CERTAIN = 2**31
-Words = NDArray[np.uint32]
-
-
-class Runs(NamedTuple):
-    """The runs still going, a row each."""
-
-    numbers: NDArray[np.int64]
-    streams: Seeds
-    chances: Words
-    counters: Words
-    """Pseudo-batch counters or, for the Bayesian learner, one more than the rewards so far."""
-    luck: Words
-    rewarded: Words
+from stresstyp.learners.kernels.lanes import (
+    Lanes,
+    aligned_rows,
+    block_sums,
+    load,
+    next_in_block,
+    reinterpret,
+    store,
+    where,
+)
+from stresstyp.learners.kernels.reinforcement import (
+    CERTAIN,
+    Sampler,
+    Words,
+    all_binary,
+    draw_bits,
+    make_sampler,
+    pause,
+    random_points,
+    rewards,
+    try_sample,
+    unconverged,
+)
 
 
 def train(task: Task, settings: Mapping[str, float], seeds: Seeds, schedule: Schedule) -> Outcomes:
-    outcomes = blank_outcomes(len(seeds), task.parameters, schedule)
-    bayesian = "rate" not in settings
-    chances, counters, luck = (aligned_rows(len(seeds), LANES, np.uint32) for _ in range(3))
-    chances[:], counters[:] = CERTAIN // 2, bayesian
-    runs = Runs(np.arange(len(seeds)), seeds.copy(), chances, counters, luck, np.zeros(len(seeds), np.uint32))
-    errors = np.ceil(np.minimum(task.error_rates, 1) * CERTAIN).astype(np.uint32)
-    retained = round((1 - settings.get("rate", 1)) * 2**32)
-    _learn(errors, task.exam, bayesian, retained, int(settings.get("batch", 0)), runs, schedule, outcomes)
+    outcomes, sampler = blank_outcomes(len(seeds), task.columns, schedule), make_sampler(task, seeds)
+    chances, counters = (aligned_rows(len(seeds), len(sampler.start), np.uint32) for _ in range(2))
+    chances[:] = np.round(sampler.start * CERTAIN)
+    retained = round((1 - settings["rate"]) * 2**32)
+    _learn(sampler, task.exam, retained, int(settings["batch"]), chances, counters, schedule, outcomes)
     return outcomes
 
 
@@ -55,87 +53,66 @@ def _times(values: Lanes, fraction: int) -> Lanes:
 
 
 @inlined
-def _draw(runs: Runs, going: int) -> None:
-    for row in range(going):
-        store(runs.luck, row, sixteen_integers(runs.streams, row))
-
-
-@inlined
-def _reward(runs: Runs, row: int, sampled: int, errors: Words) -> None:
-    """Note, as bits, the parameters whose second value is rewarded: (8) in the paper.
-
-    The learner only sees whether its sample matches, so one draw against the sample's error rate
-    stands exactly for drawing a word and parsing it. The last lane is spare, and supplies that draw.
-    """
-    missed = runs.luck[row, LANES - 1] >> 1 < errors[np.uint64(sampled & (len(errors) - 1))]
-    runs.rewarded[row] = sampled ^ -int(missed)
-
-
-@inlined
-def _moved(chances: Lanes, rewarded: int, retained: int) -> Lanes:
+def _moved(chances: Lanes, reward: Lanes, retained: int) -> Lanes:
     """Equation (7): the distance to the reward shrinks by the learning rate."""
-    distance = _times(choose(rewarded, CERTAIN - chances, chances), retained)
-    return choose(rewarded, CERTAIN - distance, distance)
+    rising = chances < reward
+    distance = _times(where(rising, reward - chances, chances - reward), retained)
+    return where(rising, reward - distance, reward + distance)
 
 
 @inlined
-def _linear_step(runs: Runs, going: int, errors: Words, retained: int, batch: int) -> None:
-    for row in range(going):
-        _reward(runs, row, bits(load(runs.luck, row, LANES) >> 1 < load(runs.chances, row, LANES)), errors)
-    for row in range(going):
-        chances, rewarded = load(runs.chances, row, LANES), runs.rewarded[row]
-        moved = _moved(chances, rewarded, retained)
-        if batch > 1:
-            counters = load(runs.counters, row, LANES)
-            counters = choose(rewarded, counters + 1, counters - 1)
-            # Unsigned, so one comparison finds both batch and -batch.
-            waiting = counters + (batch - 1) < 2 * batch - 1
-            store(runs.counters, row, choose(waiting, counters, 0))
-            moved = choose(waiting, chances, moved)
-        store(runs.chances, row, moved)
+def _count(sampler: Sampler, run: int, reached: Lanes, counters: Words, batch: int) -> Lanes:
+    """Move the pseudo-batch counters. Returns the lanes of the parameters that are due an update.
 
-
-@inlined
-def _bayesian_step(runs: Runs, going: int, errors: Words, heard: int) -> None:
-    for row in range(going):
-        counts = load(runs.counters, row, LANES)
-        _reward(runs, row, bits(_times(load(runs.luck, row, LANES), heard + 2) < counts), errors)
-    for row in range(going):
-        counts = load(runs.counters, row, LANES)
-        store(runs.counters, row, choose(runs.rewarded[row], counts + 1, counts))
+    The sampled value's counter moves by 1, and the others share the opposite move. Counters are multiplied by the
+    number of those others, to stay whole. The lanes are unsigned, and wrap around below 0.
+    """
+    sizes = load(sampler.sizes, 0, sampler.blocks)
+    sampled = where(reached, sizes, 0)
+    steps, sign = sampled - next_in_block(sampled, sampler.blocks) - 1, 1 - 2 * np.int64(sampler.missed[run])
+    counts = load(counters, run, sampler.blocks) + steps * sign
+    if all_binary(sampler):
+        # The first value's counter is minus the second's, so one comparison finds both ends.
+        due = counts + (batch - 1) >= 2 * batch - 1
+    else:
+        # As above, the only lane of a binary parameter also stands for its first value.
+        own = where(steps >= sizes, 0 - counts, counts) * sign
+        full = where(own - (sizes - 1) * batch < CERTAIN, sizes, 0)
+        due = block_sums(where(steps >= sizes, where(sizes < 3, full, 0), full), sampler.blocks) >= 1
+    store(counters, run, where(due, 0, counts))
+    return due
 
 
 @kernel
 def _learn(
-    errors: Words,
+    sampler: Sampler,
     exam: Exam,
-    bayesian: bool,
     retained: int,
     batch: int,
-    runs: Runs,
+    grammars: Words,
+    counters: Words,
     schedule: Schedule,
     outcomes: Outcomes,
 ) -> None:
-    going, start = len(runs.numbers), 0
+    start = 0
     for stop, end in enumerate(schedule.stops):
-        if not going:
+        runs = unconverged(outcomes)
+        if not len(runs):
             break
         # All runs take each stage of a step together, so the processor never waits for one run's last result.
-        for heard in range(start, end):
-            _draw(runs, going)
-            if bayesian:
-                _bayesian_step(runs, going, errors, heard)
-            else:
-                _linear_step(runs, going, errors, retained, batch)
+        for _ in range(start, end):
+            draw_bits(sampler, runs)
+            for run in runs:
+                try_sample(sampler, run, random_points(sampler, run) >> 1 < load(grammars, run, sampler.blocks))
+            for run in runs:
+                chances = load(grammars, run, sampler.blocks)
+                reached = random_points(sampler, run) >> 1 < chances
+                moved = _moved(chances, rewards(sampler, run, reached), retained)
+                if batch > 1:
+                    moved = where(_count(sampler, run, reached, counters, batch), moved, chances)
+                store(grammars, run, moved)
         start = end
-        for row in range(going - 1, -1, -1):
-            run = runs.numbers[row]
-            for parameter in range(outcomes.grammars.shape[1]):
-                outcomes.grammars[run, parameter] = (
-                    runs.counters[row, parameter] / (end + 2) if bayesian else runs.chances[row, parameter] / CERTAIN
-                )
-            if check_grammar(outcomes, run, schedule, stop, exam, runs.streams[row : row + 1]):
-                going -= 1
-                runs.numbers[row], runs.streams[row] = runs.numbers[going], runs.streams[going]
-                store(runs.chances, row, load(runs.chances, going, LANES))
-                store(runs.counters, row, load(runs.counters, going, LANES))
+        for run in runs:
+            for column in range(outcomes.grammars.shape[1]):
+                outcomes.grammars[run, column] = grammars[run, column] / CERTAIN
+            pause(outcomes, np.int64(run), schedule, stop, exam, sampler.streams)

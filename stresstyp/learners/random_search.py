@@ -9,7 +9,7 @@ from stresstyp.learners.kernels.random_numbers import below, trials_until
 
 
 def train(task: Task, settings: Mapping[str, float], seeds: Seeds, schedule: Schedule) -> Outcomes:
-    outcomes = blank_outcomes(len(seeds), task.parameters, schedule)
+    outcomes = blank_outcomes(len(seeds), task.columns, schedule)
     _search(task.error_rates, task.exam, seeds.copy(), schedule, outcomes)
     return outcomes
 

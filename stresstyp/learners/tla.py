@@ -1,34 +1,49 @@
-"""Gibson & Wexler's Triggering Learning Algorithm: on an error flip one parameter, and keep it if that helps."""
+"""Gibson & Wexler's Triggering Learning Algorithm: on an error change one parameter, and keep that if it helps."""
 
 from collections.abc import Mapping
 
+import numpy as np
+
 from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes, check_specification
 from stresstyp.experiments.tasks import Exam, Task
-from stresstyp.learners.kernels.chain import flip_chances
-from stresstyp.learners.kernels.compiled import Floats, Seeds, kernel
+from stresstyp.learners.kernels.chain import Chain, count_moves, find_moves, make_chain
+from stresstyp.learners.kernels.compiled import Booleans, Floats, Integers, Seeds, inlined, kernel
 from stresstyp.learners.kernels.random_numbers import below, trials_until, uniform
 
 
 def train(task: Task, settings: Mapping[str, float], seeds: Seeds, schedule: Schedule) -> Outcomes:
-    outcomes = blank_outcomes(len(seeds), task.parameters, schedule)
-    _walk(flip_chances(task).cumsum(axis=1), task.exam, seeds.copy(), schedule, outcomes)
+    outcomes = blank_outcomes(len(seeds), task.columns, schedule)
+    _walk(make_chain(task), count_moves(task), task.exam, seeds.copy(), schedule, outcomes)
     return outcomes
 
 
+@inlined
+def _chance_of_moving(chain: Chain, specification: int, seen: Booleans, targets: Integers, cumulative: Floats) -> float:
+    """Runs visit few specifications, so the moves from each are worked out on the first visit."""
+    sums = cumulative[specification]
+    if not seen[specification]:
+        seen[specification] = True
+        find_moves(chain, specification, targets[specification], sums)
+        for move in range(1, len(sums)):
+            sums[move] += sums[move - 1]
+    return float(sums[-1])
+
+
 @kernel
-def _walk(cumulative: Floats, exam: Exam, streams: Seeds, schedule: Schedule, outcomes: Outcomes) -> None:
+def _walk(chain: Chain, moves: int, exam: Exam, streams: Seeds, schedule: Schedule, outcomes: Outcomes) -> None:
+    size = len(chain.rows)
+    seen, targets, cumulative = np.zeros(size, np.bool_), np.empty((size, moves), np.int64), np.empty((size, moves))
     for run in range(len(streams)):
         stream = streams[run : run + 1]
-        specification = below(stream, len(cumulative))
-        # Jump from one kept flip to the next. Where no datum can cause one, the wait is endless.
-        next_flip = trials_until(stream, cumulative[specification, -1])
+        specification = below(stream, size)
+        # Jump from one kept move to the next. Where no datum can cause one, the wait is endless.
+        next_move = trials_until(stream, _chance_of_moving(chain, specification, seen, targets, cumulative))
         for stop in range(len(schedule.stops)):
-            while next_flip <= schedule.stops[stop]:
-                point = uniform(stream) * cumulative[specification, -1]
-                parameter = 0
-                while cumulative[specification, parameter] <= point:
-                    parameter += 1
-                specification ^= 1 << parameter
-                next_flip += trials_until(stream, cumulative[specification, -1])
+            while next_move <= schedule.stops[stop]:
+                point, move = uniform(stream) * cumulative[specification, -1], 0
+                while cumulative[specification, move] <= point:
+                    move += 1
+                specification = targets[specification, move]
+                next_move += trials_until(stream, _chance_of_moving(chain, specification, seen, targets, cumulative))
             if check_specification(outcomes, run, schedule, stop, exam, specification):
                 break

@@ -19,7 +19,8 @@ from ot.support import (
 )
 from stresstyp.errors import StresstypError
 from stresstyp.experiments.protocol import make_schedule
-from stresstyp.experiments.stress_tasks import corpus_of, list_task, system_task
+from stresstyp.experiments.stress_tasks import system_task
+from stresstyp.experiments.training import corpus_of, word_list_task
 from stresstyp.learners import gla as hidden
 from stresstyp.learners import gla_eip, gla_rip
 from stresstyp.ot.evaluation import make_workspace
@@ -47,7 +48,7 @@ def stresses_under(order):
 
 
 def task_of(stresses):
-    return list_task([(word, stress, 1) for word, stress in zip(WORDS, stresses, strict=True)])
+    return word_list_task([(word, stress, 1) for word, stress in zip(WORDS, stresses, strict=True)])
 
 
 @cache
@@ -173,7 +174,7 @@ def test_a_language_with_no_analysis_is_never_learned(learner):
 
 def test_input_without_the_grammars_words():
     with pytest.raises(StresstypError, match="none of the 62 words"):
-        train(gla_rip, list_task([("CVC.CV", "10", 1)]), 1, 100)
+        train(gla_rip, word_list_task([("CVC.CV", "10", 1)]), 1, 100)
 
 
 @LEARNERS
@@ -188,7 +189,7 @@ def test_ranking_values_are_distributed_as_in_praat(tmp_path, learner):
     for _ in range(150):
         praat_learn_stress(grammar, forms, 1.0, 40, expected=learner is gla_eip)
         theirs.append(praat_values(grammar))
-    task = list_task([(WORDS[word], stress, count) for word, stress, count in data])
+    task = word_list_task([(WORDS[word], stress, count) for word, stress, count in data])
     assert_same_mean(train(learner, task, 2000, 40, rate=1.0).grammars, theirs)
     with pytest.raises(AssertionError):
         assert_same_mean(train(gla_eip if learner is gla_rip else gla_rip, task, 2000, 40, rate=1.0).grammars, theirs)

@@ -2,6 +2,7 @@
 
 import random
 import runpy
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -15,7 +16,6 @@ from stresstyp.experiments.experiment import Experiment
 from stresstyp.experiments.inputs import make_inputs
 from stresstyp.experiments.protocol import blank_outcomes, check_grammar, check_points, make_schedule
 from stresstyp.experiments.training import Trainer
-from stresstyp.learnability.traps import solve_system
 from stresstyp.learners import LEARNERS, find_learner
 from stresstyp.phonology.words import typology_words
 from stresstyp.theories.dresher_kaye import cues
@@ -35,20 +35,29 @@ LITERAL = [
     ("triggers", literal.Triggers, {}),
     ("ideal", literal.Ideal, {}),
 ]
+SIZES = (3, 2, 4)
+PRIOR = ((0.7, 0.1, 0.2), (0.85, 0.15), (0.05, 0.4, 0.25, 0.3))
 cached_stress = cache(literal.stress)
 
 
 def stress_problem(system, words=None):
     spec = systems()[system].specifications[0]
     data = [(word, cached_stress(word, spec)) for word in words or typology_words()]
-    return literal.Problem(11, data, lambda spec, datum: cached_stress(datum[0], spec) == datum[1])
+    return literal.Problem((2,) * 11, data, lambda spec, datum: cached_stress(datum[0], spec) == datum[1])
 
 
 def small_problem():
     """Four parameters, with a rival, an irrelevant parameter, and a datum that is rarely heard."""
     sets = [{3, 7, 11, 15, 0, 8}, {3, 11, 0, 8, 1, 9, 5, 13}, {3, 11, 7, 15, 2, 10, 6, 14}]
     data = [frozenset(sets[0])] * 40 + [frozenset(sets[1])] * 20 + [frozenset(sets[2])]
-    return literal.Problem(4, data, lambda spec, datum: spec in datum)
+    return literal.Problem((2,) * 4, data, lambda spec, datum: spec in datum)
+
+
+def many_valued_problem():
+    """The target is 11, with the values 2, 1 and 1. The rival 18 misses only the rare datum."""
+    sets = [{11, 18, 0, 2, 5, 8, 14, 17, 20, 23}, {11, 18, 1, 3, 6, 7, 9, 10, 19, 21, 22}, {11, 6, 7, 8, 10}]
+    data = [frozenset(sets[0])] * 20 + [frozenset(sets[1])] * 10 + [frozenset(sets[2])]
+    return literal.Problem(SIZES, data, lambda spec, datum: spec in datum)
 
 
 def assert_alike(ours, theirs):
@@ -57,10 +66,11 @@ def assert_alike(ours, theirs):
 
 
 @pytest.mark.parametrize(("name", "kind", "settings"), LITERAL)
-@pytest.mark.parametrize(("limit", "runs"), [(12, 500), (300, 120)])
-def test_whole_runs_agree_with_the_literal_learner(name, kind, settings, limit, runs):
-    problem, rng = small_problem(), random.Random(1)
-    ours = learn(name, Task.from_matches(4, problem.data), runs=4000, max_iterations=limit, **settings)
+@pytest.mark.parametrize(("limit", "runs"), [(12, 400), (200, 60)])
+@pytest.mark.parametrize("problem", [small_problem(), many_valued_problem()], ids=["binary", "many-valued"])
+def test_whole_runs_agree_with_the_literal_learner(name, kind, settings, limit, runs, problem):
+    rng = random.Random(1)
+    ours = learn(name, Task.from_matches(problem.sizes, problem.data), runs=4000, max_iterations=limit, **settings)
     theirs = [literal.run(kind(problem, rng, **settings), problem, limit) for _ in range(runs)]
     assert_alike(
         np.column_stack([ours.converged, ours.iterations, ours.grammars]),
@@ -80,6 +90,60 @@ def test_grammars_agree_with_the_literal_learner_on_stress(name, kind, settings,
     ours = Trainer(experiment).run(4 if name.startswith("npl") else 120, range(1, 3001))
     theirs = [literal.run(kind(problem, rng, **settings), problem, limit, check=False)[2] for _ in range(runs)]
     assert_alike(ours.grammars, theirs)
+
+
+@pytest.mark.parametrize(("name", "kind", "settings"), [row for row in LITERAL if LEARNERS[row[0]].takes_prior])
+def test_a_prior_is_where_the_literal_learner_starts(name, kind, settings):
+    problem, rng = many_valued_problem(), random.Random(4)
+    task = replace(Task.from_matches(SIZES, problem.data), prior=PRIOR)
+    theirs = [literal.run(kind(problem, rng, prior=PRIOR, **settings), problem, 7, False)[2] for _ in range(300)]
+    assert_alike(learn(name, task, runs=3000, max_iterations=7, **settings).grammars, theirs)
+
+
+@pytest.mark.parametrize("batch", [2, 3])
+def test_pseudo_batches_of_many_values_agree_with_the_literal_learner(batch):
+    # At a high rate and for a few data, the grammar tells which updates were made.
+    problem, rng, settings = many_valued_problem(), random.Random(5), {"batch": batch, "rate": 0.5}
+    theirs = [literal.run(literal.Npl(problem, rng, **settings), problem, 9, False)[2] for _ in range(3000)]
+    ours = learn("npl", Task.from_matches(SIZES, problem.data), runs=20_000, max_iterations=9, **settings)
+    assert_alike(ours.grammars, theirs)
+
+
+@pytest.mark.parametrize("sizes", [SIZES, (2,) * 16, (40, 3, 21)], ids=["small", "16 parameters", "64 settings"])
+def test_exact_updates_equal_the_literal_ones(sizes):
+    rng = random.Random(6)
+    datum = frozenset(rng.sample(range(np.prod(sizes)), min(np.prod(sizes) // 3, 400)))
+    problem = literal.Problem(sizes, [datum], lambda spec, datum: spec in datum)
+    theirs = literal.run(literal.ExactEdpl(problem, rng, rate=0.6), problem, 3, False)[2]
+    ours = learn("edpl-exact", Task.from_matches(sizes, [datum]), runs=1, max_iterations=3, rate=0.6)
+    assert ours.grammars[0] == pytest.approx(theirs, rel=1e-12)
+
+
+def test_the_sixteenth_parameter_is_sampled_apart_from_the_datum():
+    # The second datum is matched just when that parameter is on, and the first always.
+    task = Task.from_matches(16, [range(2**16), range(2**15, 2**16)])
+    rewarded = learn("npl0", task, runs=4000, max_iterations=1).grammars[:, 15] > 0.5
+    assert stats.binomtest(rewarded.sum(), 4000, 0.75).pvalue > ALPHA
+
+
+@pytest.mark.parametrize("name", ["random", "tla", "triggers", "ideal"])
+def test_the_last_of_64_settings_is_learned(name):
+    sizes = (40, 3, 21)
+    values = np.array([literal.values_of(spec, sizes) for spec in range(2520)])
+    task = Task.from_matches(sizes, [np.flatnonzero(column == column[-1]) for column in values.T])
+    outcomes = learn(name, task, runs=3)
+    assert outcomes.converged.all()
+    assert outcomes.specifications.tolist() == [2519] * 3
+    assert np.flatnonzero(outcomes.grammars[0]).tolist() == [39, 42, 63]
+
+
+def test_the_ideal_learner_reports_the_system_that_kept_most():
+    task, classes = Task.from_matches(SIZES, [{2, 5, 7, 9, 20}]), np.arange(24)
+    assert learn("ideal", task, runs=1).specifications == [2]
+    classes[[9, 20]] = 3
+    assert learn("ideal", replace(task, classes=classes), runs=1).specifications == [9]
+    classes[[5, 7]] = 1
+    assert learn("ideal", replace(task, classes=classes), runs=1).specifications == [5]
 
 
 @pytest.mark.parametrize("samples", [1, 50, 700])
@@ -118,6 +182,17 @@ def test_the_convergence_test_allows_one_miss_in_100_on_each_word():
     assert stats.binomtest(passed, 5000, stats.binom.cdf(1, 100, 0.01) ** 2).pvalue > ALPHA
 
 
+def test_the_convergence_test_samples_each_of_many_values():
+    # The third of four values is the only wrong setting.
+    task = Task.from_matches(SIZES, [set(range(24)) - set(range(12, 18))])
+    schedule = make_schedule(100, sparse=False)
+    outcomes, stream = blank_outcomes(1, 8, schedule), np.array([7], np.uint64)
+    outcomes.grammars[:] = [0.2, 0.4, 0.4, 0.7, 0.3, 0.29, 0.01, 0.4]
+    passed = sum(check_grammar(outcomes, 0, schedule, 0, task.exam, stream) for _ in range(5000))
+    assert stats.binomtest(passed, 5000, stats.binom.cdf(1, 100, 0.01)).pvalue > ALPHA
+    assert outcomes.specifications == [literal.number_of([1, 1, 3], SIZES)]
+
+
 def test_the_check_schedule_is_that_of_section_6_2():
     expected = [*range(100, 20_001, 100), *range(30_000, 100_001, 10_000), *range(200_000, 1_000_001, 100_000)]
     expected += [*range(2_000_000, 9_000_001, 1_000_000), 9_999_900, 10_000_000]
@@ -131,7 +206,7 @@ def test_a_setting_and_its_opposite_behave_alike_near_certainty(name):
     ends = []
     for value in (0, 1):
         task = Task.from_matches(1, [[value], [1 - value]], [3000, 1])
-        grammars = learn(name, Task(task.matches, task.shares, np.array([True, True])), 300, max_iterations=9000)
+        grammars = learn(name, task, 300, max_iterations=9000)
         ends.append(np.abs(value - grammars.grammars))
     assert_alike(*ends)
 
@@ -172,12 +247,13 @@ def test_gibson_and_wexlers_space():
 
 
 def test_traps_agree_with_a_dense_power_of_the_literal_chain():
-    for task in WORD_ORDER["TASKS"]:
-        step = np.zeros((8, 8))
+    for task in [*WORD_ORDER["TASKS"], Task.from_matches(SIZES, [{11, 18, 0, 3}, {11, 18, 1, 12, 23}, {11, 6, 7}])]:
+        step = np.zeros((np.prod(task.sizes),) * 2)
         for row, share in zip(task.matches, task.shares, strict=True):
-            for spec in range(8):
-                for flipped in (spec ^ 1, spec ^ 2, spec ^ 4):
-                    step[spec, flipped if row[flipped] and not row[spec] else spec] += share / 3
+            for spec in range(len(step)):
+                for others in literal.neighbours(spec, task.sizes):
+                    for changed in others:
+                        step[spec, changed if row[changed] and not row[spec] else spec] += share / 3 / len(others)
         reached = np.linalg.matrix_power(step, 2**14)[:, task.exam.correct].sum(axis=1)
         solved = solve_traps(task)
         assert solved.success_probability == pytest.approx(reached.mean())
@@ -186,7 +262,7 @@ def test_traps_agree_with_a_dense_power_of_the_literal_chain():
 
 @pytest.mark.parametrize("system", [10, 33, 65, 110, 192])
 def test_simulated_tla_rates_agree_with_the_exact_ones(system):
-    exact = solve_system(system)
+    exact = solve_traps(Trainer(Experiment.of("tla")).task(system))
     converged = int(learn("tla", system, runs=600).converged.sum())
     assert stats.binomtest(converged, 600, exact.success_probability).pvalue > ALPHA
     assert exact.success_probability + sum(hole.probability for hole in exact.sinkholes) == pytest.approx(1)
@@ -205,7 +281,7 @@ def literal_cues(heard):
 @pytest.mark.parametrize("system", [23, 192])
 def test_the_cue_learner_agrees_with_one_that_hears_word_by_word(system):
     data, rng = stress_problem(system).data, random.Random(3)
-    theirs = [literal.bits(literal_cues(rng.choices(data, k=14)), 11) for _ in range(400)]
+    theirs = [literal.values_of(literal_cues(rng.choices(data, k=14)), [2] * 11) for _ in range(400)]
     assert_alike(learn("cues", system, runs=1500, max_iterations=14).grammars, theirs)
 
 

@@ -1,9 +1,14 @@
 """Where does the Triggering Learning Algorithm get stuck?"""
 
+from typing import TYPE_CHECKING
+
 from stresstyp.learnability.statistics import rounded
 from stresstyp_db.answers import Answer, Table
 from stresstyp_db.questions.lookup import SystemName, find_system
 from stresstyp_db.store import Store
+
+if TYPE_CHECKING:
+    from stresstyp.learnability.traps import Traps
 
 QUERY = "SELECT system_id, trapped_starts, success_probability FROM traps"
 DIGITS = 10
@@ -24,8 +29,6 @@ def traps(store: Store, system: SystemName | None = None) -> Table | Answer:
 
 def sinkholes(store: Store, system: SystemName) -> Table:
     """The wrong specifications that the TLA can never leave, likeliest first."""
-    from stresstyp.learnability.traps import solve_system
-
     system_of = dict(store.rows("SELECT id, system_id FROM specifications"))
     rows = (
         (" ".join(map(str, members)), " ".join(map(str, sorted({system_of[m] for m in members}))), rounded(chance))
@@ -35,10 +38,16 @@ def sinkholes(store: Store, system: SystemName) -> Table:
     return Table(("specifications", "systems", "probability"), rows, title=title)
 
 
+def solve_system(system: int) -> "Traps":
+    from stresstyp.experiments.training import uniform_task
+    from stresstyp.learnability.traps import solve_traps
+
+    return solve_traps(uniform_task(system))
+
+
 def _solve_and_store(store: Store, systems: list[int]) -> None:
     if not systems:
         return
-    from stresstyp.learnability.traps import solve_system
     from stresstyp_db.schema.experiments import Trap
     from stresstyp_db.writing.executors import workers
 

@@ -1,30 +1,85 @@
-"""The Triggering Learning Algorithm as a Markov chain over specifications (Niyogi & Berwick 1996)."""
+"""The Triggering Learning Algorithm as a Markov chain over specifications (Niyogi & Berwick 1996).
+
+A move gives one parameter another value. A specification's moves are in the order of the settings that they bring.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from stresstyp.experiments.tasks import Task
-from stresstyp.learners.kernels.compiled import Booleans, Floats, kernel
+from stresstyp.learners.kernels.compiled import Floats, Integers, inlined, kernel
+from stresstyp.learners.kernels.match_sets import Members, contains
+from stresstyp.learners.kernels.spaces import Space
 
 
-def flip_chances(task: Task) -> Floats:
-    """[specification, parameter]: the chance that the next datum makes the TLA flip that parameter."""
-    flips = np.zeros((task.matches.shape[1], task.parameters))
-    _add_repairs(np.ascontiguousarray(task.matches.T), task.shares / task.parameters, flips)
-    return flips
+class Chain(NamedTuple):
+    space: Space
+    rows: Integers
+    matched: Integers
+    """[row, word]: a bit for each datum that it matches."""
+    shares: Floats
+    """[datum]: the chance of hearing it and then trying a given parameter."""
+
+
+def make_chain(task: Task) -> Chain:
+    sets = task.sets
+    return Chain(sets.space, sets.rows, _by_row(sets.members, task.data), task.shares / task.parameters)
+
+
+def count_moves(task: Task) -> int:
+    return sum(task.sizes) - task.parameters
 
 
 @kernel
-def _add_repairs(matched: Booleans, shares: Floats, flips: Floats) -> None:
-    """Sum the shares of the data that a specification misses and its neighbour matches."""
-    for specification in range(len(matched)):
-        for parameter in range(flips.shape[1]):
-            here, there = matched[specification], matched[specification ^ 1 << parameter]
-            # Most neighbours repair nothing, which this loop finds out many data at a time.
-            repairs = 0
-            for datum in range(len(shares)):
-                repairs |= there[datum] > here[datum]
-            if repairs:
-                total = 0.0
-                for datum in range(len(shares)):
-                    total += shares[datum] * (there[datum] > here[datum])
-                flips[specification, parameter] = total
+def _by_row(members: Members, sets: Integers) -> Integers:
+    matched = np.zeros((8 * members.shape[1], (len(sets) + 63) // 64), np.int64)
+    for word in range(matched.shape[1]):
+        for row in range(len(matched)):
+            bits = 0
+            for datum in range(64 * word, min(64 * word + 64, len(sets))):
+                bits |= contains(members, sets[datum], row) << (datum & 63)
+            matched[row, word] = bits
+    return matched
+
+
+@inlined
+def _repaired_share(chain: Chain, here: int, there: int) -> float:
+    """The shares of the data that one row misses and another matches, added in their order."""
+    share = 0.0
+    for word in range(chain.matched.shape[1]):
+        repaired = chain.matched[there, word] & ~chain.matched[here, word]
+        while repaired:
+            share += chain.shares[np.uint64(64 * word + trailing_zeros(repaired))]
+            repaired &= repaired - 1
+    return share
+
+
+@inlined
+def find_moves(chain: Chain, specification: int, targets: Integers, chances: Floats) -> None:
+    """Write where each move leads, and the chance that the next datum makes the learner keep it."""
+    move = 0
+    for parameter in range(len(chain.space.sizes)):
+        size, stride = chain.space.sizes[parameter], chain.space.strides[parameter]
+        current = specification // stride % size
+        for value in range(size):
+            if value != current:
+                target = specification + (value - current) * stride
+                targets[move] = target
+                chances[move] = _repaired_share(chain, chain.rows[specification], chain.rows[target]) / (size - 1)
+                move += 1
+
+
+def all_moves(task: Task) -> tuple[Integers, Floats]:
+    """`find_moves` as [specification, move] arrays."""
+    shape = len(task.sets.rows), count_moves(task)
+    targets, chances = np.empty(shape, np.int64), np.empty(shape)
+    _fill_moves(make_chain(task), targets, chances)
+    return targets, chances
+
+
+@kernel
+def _fill_moves(chain: Chain, targets: Integers, chances: Floats) -> None:
+    for specification in range(len(targets)):
+        find_moves(chain, specification, targets[specification], chances[specification])

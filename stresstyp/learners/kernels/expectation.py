@@ -1,15 +1,28 @@
 """The EDPL's update, (9) to (11) in Nazarov & Jarosz (2021), on all settings at once.
 
-A grammar is a row of lanes with both values of every parameter, because `1 - p` runs out of precision long
+A grammar is a row of lanes with every value of every parameter, because `1 - p` runs out of precision long
 before `p` does, and mirror-image systems must behave alike.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
+from stresstyp.experiments.tasks import Task
 from stresstyp.learners.kernels.compiled import Floats, Seeds, inlined
-from stresstyp.learners.kernels.diagrams import SETTINGS, Diagrams, match_chances
-from stresstyp.learners.kernels.lanes import Lanes, bits, choose, store, swap_pairs
-from stresstyp.learners.kernels.random_numbers import thirty_two_uniforms
+from stresstyp.learners.kernels.diagrams import LEAVES, MATCH, Diagrams, Scratch, match_chances
+from stresstyp.learners.kernels.lanes import (
+    Blocks,
+    Lanes,
+    aligned_rows,
+    any_lane,
+    block_sums,
+    make_blocks,
+    store,
+    where,
+)
+from stresstyp.learners.kernels.random_numbers import Urn, uniform_lanes
+from stresstyp.learners.kernels.spaces import Space
 
 SMOOTHING = 1e-250
 # The smoothing lets even the smallest probability recover, so all of a double's range matters. Grammars are
@@ -17,14 +30,43 @@ SMOOTHING = 1e-250
 SCALE = 2.0**950
 # Where a falling double comes to rest. Nothing reaches 0, even at a rate of 1, as in exact arithmetic.
 SMALLEST = 5e-324 * SCALE
-# No sample has 53 bits of luck, and exact chances below this vanish beside the smoothing.
+# A sample has only 53 random bits, and exact chances below this vanish beside the smoothing.
 UNSAMPLED, NEGLIGIBLE = 2.0**-64 * SCALE, 1e-290 * SCALE
 # So that the chance of no success, at least 0.5 to this power, cannot underflow.
 MOST_TRIALS_AT_ONCE = 512
+FEWEST_LANES = 24
+
+
+class Model(NamedTuple):
+    """A task in lanes, with working space for one thread."""
+
+    blocks: Blocks
+    """A block for each parameter, then at least one spare lane."""
+    start: Floats
+    urn: Urn
+    diagrams: Diagrams
+    scratch: Scratch
+    grammar: Floats
+
+
+def make_model(task: Task) -> Model:
+    settings = sum(task.sizes)
+    width = max(FEWEST_LANES, settings // 8 * 8 + 8)
+    # Padding with more pairs lets binary spaces share their compiled code.
+    spare = [2] * ((width - settings) // 2) if max(task.sizes) == 2 else [1] * (width - settings)
+    start = np.concatenate([*task.initial_chances, *(np.full(size, 1 / size) for size in spare)]) * SCALE
+    diagrams = task.sets.diagrams.of(task.data)
+    rows = (settings, settings + 1, LEAVES + int((diagrams.spans[:, 1] - diagrams.spans[:, 0]).max()))
+    scratch = Scratch(*(aligned_rows(count, width, np.float64) for count in rows))
+    scratch.given[:], scratch.weights[settings], scratch.values[MATCH] = -1, 1, 1
+    for first, size in zip(task.sets.space.first_settings, task.sizes, strict=True):
+        scratch.given[first : first + size, first : first + size] = np.eye(size)
+    grammar = aligned_rows(1, width, np.float64)[0]
+    return Model(make_blocks([*task.sizes, *spare]), start, task.urn, diagrams, scratch, grammar)
 
 
 @inlined
-def _binomial(stream: Seeds, trials: int, chance: Lanes) -> Lanes:
+def _binomial(stream: Seeds, trials: int, chance: Lanes, blocks: Blocks) -> Lanes:
     """By inversion, for chances of at most a half."""
     failure = 1.0 - chance
     odds = chance / failure
@@ -34,62 +76,55 @@ def _binomial(stream: Seeds, trials: int, chance: Lanes) -> Lanes:
         mass = mass * failure if exponent & 1 else mass
         failure = failure * failure
         exponent >>= 1
-    luck = thirty_two_uniforms(stream)
+    point = uniform_lanes(stream, blocks)
     successes = chance * 0.0
     for count in range(trials):
-        more = luck >= mass
-        if not bits(more):
+        more = point >= mass
+        if not any_lane(more):
             break
-        successes = choose(more, successes + 1.0, successes)
-        luck = luck - mass
+        successes = where(more, successes + 1.0, successes)
+        point = point - mass
         mass = mass * (odds * ((trials - count) / (count + 1)))
     return successes
 
 
 @inlined
-def _count_matches(stream: Seeds, samples: int, chances: Lanes) -> Lanes:
-    """The matches among independent samples are one binomial draw on the exact chance of a match."""
+def _chances(model: Model, grammar: Lanes, datum: int, least: float) -> Lanes:
+    store(model.grammar, 0, where(grammar < least, 0.0, grammar) * (1 / SCALE))
+    return match_chances(model.diagrams, datum, model.grammar, model.scratch, model.blocks)
+
+
+@inlined
+def exact_matches(model: Model, grammar: Lanes, datum: int) -> Lanes:
+    """The chances that equation (11) estimates. The last lane has the grammar's own chance of a match."""
+    return _chances(model, grammar, datum, NEGLIGIBLE)
+
+
+@inlined
+def sampled_matches(model: Model, grammar: Lanes, datum: int, samples: int, stream: Seeds) -> Lanes:
+    """Equation (11) before its division. Matches among independent samples are one binomial draw on their chance."""
+    chances = _chances(model, grammar, datum, UNSAMPLED)
     likely = chances >= 0.5
-    rarer = choose(likely, 1.0 - chances, chances)
-    rarer = choose(rarer < 2.0**-70, 0.0, rarer)
+    rarer = where(likely, 1.0 - chances, chances)
+    rarer = where(rarer < 2.0**-70, 0.0, rarer)
     count = rarer * 0.0
     for done in range(0, samples, MOST_TRIALS_AT_ONCE):
-        count = count + _binomial(stream, min(samples - done, MOST_TRIALS_AT_ONCE), rarer)
-    return choose(likely, samples - count, count)
+        count = count + _binomial(stream, min(samples - done, MOST_TRIALS_AT_ONCE), rarer, model.blocks)
+    return where(likely, samples - count, count)
 
 
 @inlined
-def count_matches(
-    grammar: Lanes, diagrams: Diagrams, datum: int, samples: int, stream: Seeds, scratch: Floats
-) -> Lanes:
-    """Equation (11) before its division, or with no samples the exact chance that it estimates."""
-    store(scratch, 0, choose(grammar < (UNSAMPLED if samples else NEGLIGIBLE), 0.0, grammar) * (1 / SCALE))
-    chances = match_chances(diagrams, datum, scratch)
-    if not samples:
-        return chances
-    return _count_matches(stream, samples, chances)
-
-
-@inlined
-def reward(grammar: Lanes, matches: Lanes) -> Lanes:
-    """Equation (10): each setting's share of the credit for a match."""
+def update(model: Model, grammar: Lanes, matches: Lanes, rate: float) -> Lanes:
+    """Equation (10), each value's share of the credit for a match, as the reward in equation (9b)."""
     credit = (matches + SMOOTHING) * grammar
-    return credit * (SCALE / (credit + swap_pairs(credit)))
-
-
-@inlined
-def update(grammar: Lanes, rewards: Lanes, rate: float) -> Lanes:
-    """Equation (9b), the linear reward-penalty scheme."""
+    rewards = credit * (SCALE / block_sums(credit, model.blocks))
     moved = rewards * rate + grammar * (1.0 - rate)
-    return choose(moved < SMALLEST, SMALLEST, moved)
+    return where(moved < SMALLEST, SMALLEST, moved)
 
 
 @inlined
-def unpack(grammar: Lanes, scratch: Floats, probabilities: Floats) -> None:
-    """Write out each parameter's chance of its second value."""
-    store(scratch, 0, grammar)
-    for parameter in range(len(probabilities)):
-        probabilities[parameter] = scratch[2 * parameter + 1] / (scratch[2 * parameter] + scratch[2 * parameter + 1])
-
-
-UNDECIDED = np.full(SETTINGS, 0.5 * SCALE)
+def unpack(model: Model, grammar: Lanes, space: Space, columns: Floats) -> None:
+    """Write out the grammar as `Outcomes` holds it."""
+    store(model.grammar, 0, grammar / block_sums(grammar, model.blocks))
+    for column in range(len(columns)):
+        columns[column] = model.grammar[space.columns[column]]

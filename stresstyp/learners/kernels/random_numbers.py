@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from stresstyp.learners.kernels.compiled import Floats, Integers, Seeds, inlined, kernel
-from stresstyp.learners.kernels.lanes import Lanes, counting, reinterpret
+from stresstyp.learners.kernels.lanes import Blocks, Lanes, lane_count, lane_numbers, reinterpret
 
 NEVER = 2**60
 _STEP = np.uint64(0x9E3779B97F4A7C15)
@@ -38,14 +38,15 @@ def _next_lanes(streams: Seeds, run: int, positions: Lanes, count: int) -> Lanes
 
 
 @inlined
-def sixteen_integers(streams: Seeds, run: int) -> Lanes:
-    """Uniform unsigned 32-bit integers."""
-    return reinterpret(_next_lanes(streams, run, counting(8), 8), np.uint32)
+def random_words(streams: Seeds, run: int, width: Blocks) -> Lanes:
+    """64 random bits in each lane."""
+    return _next_lanes(streams, run, lane_numbers(width), lane_count(width))
 
 
 @inlined
-def thirty_two_uniforms(stream: Seeds) -> Lanes:
-    mantissas = _next_lanes(stream, 0, counting(32), 32) >> 12
+def uniform_lanes(stream: Seeds, width: Blocks) -> Lanes:
+    """From 0 up to but not including 1. Stored runs depend on each call using up at least 32 words."""
+    mantissas = _next_lanes(stream, 0, lane_numbers(width), max(lane_count(width), 32)) >> 12
     return reinterpret(mantissas | _BITS_OF_ONE, np.float64) - 1.0
 
 
@@ -65,10 +66,10 @@ def trials_until(stream: Seeds, chance: float) -> int:
     """How many independent trials it takes for an event of this chance to happen, or NEVER."""
     if chance <= 0.0:
         return NEVER
-    luck = uniform(stream)
-    if luck < chance:
+    point = uniform(stream)
+    if point < chance:
         return 1
-    return int(min(math.log1p(-luck) / math.log1p(-chance), NEVER)) + 1
+    return int(min(math.log1p(-point) / math.log1p(-chance), NEVER)) + 1
 
 
 class Urn(NamedTuple):

@@ -1,0 +1,144 @@
+"""What the Naive Parameter Learners share: sampling a specification, and its rewards, (8) in Nazarov & Jarosz (2021).
+
+There is a lane for each column of a grammar. It holds the chance of that value *or a later one*, so that one random
+number a parameter, compared with all its lanes, picks a value. Such a sum of chances is updated as a chance is.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stresstyp.experiments.protocol import Outcomes, Schedule, check_grammar
+from stresstyp.experiments.tasks import Exam, Task
+from stresstyp.learners.kernels.compiled import Floats, Seeds, inlined, kernel
+from stresstyp.learners.kernels.lanes import (
+    Blocks,
+    Lanes,
+    aligned_rows,
+    lane_count,
+    load,
+    make_blocks,
+    reinterpret,
+    repeat_in_blocks,
+    store,
+    to_bits,
+    total,
+    where,
+)
+from stresstyp.learners.kernels.random_numbers import random_words
+
+CERTAIN = 2**31
+"""Chances are whole multiples of one in this."""
+FEWEST_LANES = 16
+Words = NDArray[np.uint32]
+Runs = NDArray[np.uint64]
+
+
+class Sampler(NamedTuple):
+    """A task in lanes, with working space for some runs."""
+
+    blocks: Blocks
+    """A block for each parameter, then spare lanes."""
+    draws: Blocks
+    """A lane for each 64 random bits that an iteration needs: 32 a parameter, and the last 32 for the datum."""
+    start: Floats
+    sizes: Words
+    """[lane]: how many values its parameter has."""
+    strides: Words
+    """[lane]: what it adds to a specification's number if the sampled value is its own or a later one."""
+    rewards: Words
+    """[row, lane]: on a match, if the sampled value is earlier, and if not; then the same on a miss."""
+    errors: Words
+    streams: Seeds
+    random_bits: Seeds
+    """[run, draw]"""
+    missed: Words
+    """[run]: 1 if its last sample missed."""
+
+
+def make_sampler(task: Task, seeds: Seeds) -> Sampler:
+    space, width = task.sets.space, max(FEWEST_LANES, -(-task.columns // 8) * 8)
+    counts = [1 if size == 2 else size for size in task.sizes]
+
+    def lanes(columns: Floats, spare: float = 0) -> Floats:
+        return np.append(columns, [spare] * (width - task.columns))
+
+    sizes = lanes(np.repeat(space.sizes, counts), 2)
+    values = lanes(space.columns - np.repeat(space.first_settings, counts), 1)
+    # A penalty gives the sampled value nothing, and each of the others an equal share.
+    shares = [0 * values, 0 * values + 1, (sizes - values) / (sizes - 1), (sizes - values - 1) / (sizes - 1)]
+    rewards = aligned_rows(len(shares), width, np.uint32)
+    rewards[:] = np.round(np.minimum(shares, 1) * CERTAIN)
+    this_or_later = np.concatenate([np.append(1, each[:0:-1].cumsum()[::-1]) for each in task.initial_chances])
+    draws = 8 if len(task.sizes) < 16 else 16
+    return Sampler(
+        make_blocks(counts + [1] * (width - task.columns)),
+        make_blocks([draws]),
+        lanes(this_or_later[space.columns]),
+        sizes.astype(np.uint32),
+        (lanes(np.repeat(space.strides, counts)) * (values > 0)).astype(np.uint32),
+        rewards,
+        np.ceil(np.minimum(task.error_rates, 1) * CERTAIN).astype(np.uint32),
+        seeds.copy(),
+        aligned_rows(len(seeds), draws, np.uint64),
+        np.zeros(len(seeds), np.uint32),
+    )
+
+
+@inlined
+def all_binary(sampler: Sampler) -> bool:
+    """Known when a kernel is compiled, so it costs nothing to ask."""
+    return len(sampler.blocks) == lane_count(sampler.blocks)
+
+
+@inlined
+def draw_bits(sampler: Sampler, runs: Runs) -> None:
+    for run in runs:
+        store(sampler.random_bits, run, random_words(sampler.streams, run, sampler.draws))
+
+
+@inlined
+def random_points(sampler: Sampler, run: int) -> Lanes:
+    """In each lane, its parameter's 32 random bits."""
+    return repeat_in_blocks(reinterpret(load(sampler.random_bits, run, sampler.draws), np.uint32), sampler.blocks)
+
+
+@inlined
+def try_sample(sampler: Sampler, run: int, reached: Lanes) -> None:
+    """Note whether the sample misses. `reached` has the lanes of its values and of all earlier ones.
+
+    The learner only sees whether its sample matches, so one draw against the sample's error rate
+    stands exactly for drawing a word and parsing it.
+    """
+    if all_binary(sampler):
+        specification = np.uint64(to_bits(reached) & (len(sampler.errors) - 1))
+    else:
+        specification = np.uint64(total(where(reached, load(sampler.strides, 0, sampler.blocks), 0)))
+    point = sampler.random_bits[run, lane_count(sampler.draws) - 1] >> np.uint64(33)
+    sampler.missed[run] = point < sampler.errors[specification]
+
+
+@inlined
+def rewards(sampler: Sampler, run: int, reached: Lanes) -> Lanes:
+    row = 2 * sampler.missed[run]
+    return where(reached, load(sampler.rewards, row + 1, sampler.blocks), load(sampler.rewards, row, sampler.blocks))
+
+
+@kernel
+def unconverged(outcomes: Outcomes) -> Runs:
+    runs, count = np.empty(len(outcomes.converged), np.uint64), 0
+    for run in range(len(runs)):
+        runs[count] = run
+        count += not outcomes.converged[run]
+    return runs[:count]
+
+
+@kernel
+def pause(outcomes: Outcomes, run: int, schedule: Schedule, stop: int, exam: Exam, streams: Seeds) -> None:
+    """`check_grammar` for a run whose row of `outcomes.grammars` has the chance of each value or a later one."""
+    for origin, size in zip(exam.space.origins, exam.space.sizes):  # noqa: B905
+        if size > 2:
+            for column in range(origin, origin + size - 1):
+                outcomes.grammars[run, column] -= outcomes.grammars[run, column + 1]
+    check_grammar(outcomes, run, schedule, stop, exam, streams[run : run + 1])
