@@ -6,8 +6,8 @@ import numpy as np
 
 from stresstyp.experiments.tasks import Exam
 from stresstyp.learners.kernels.compiled import Booleans, Floats, Integers, Seeds, inlined, kernel
+from stresstyp.learners.kernels.layouts import likeliest_specification, sample_specification
 from stresstyp.learners.kernels.match_sets import contains
-from stresstyp.learners.kernels.spaces import likeliest_specification, sample_specification
 
 CHECK_INTERVAL = 100
 TEST_SAMPLES = 100
@@ -107,14 +107,14 @@ def check_grammar(outcomes: Outcomes, run: int, schedule: Schedule, stop: int, e
     """Pause a run whose grammar is independent probabilities: record it, and test it if a check is due."""
     note_stop(outcomes, run, schedule, stop)
     grammar = outcomes.grammars[run]
-    outcomes.specifications[run] = likeliest_specification(exam.space, grammar)
+    outcomes.specifications[run] = likeliest_specification(exam.layout, grammar)
     if not schedule.checked[stop]:
         return False
 
     wrong = np.empty(TEST_SAMPLES, np.int64)
     count = 0
     for _ in range(TEST_SAMPLES):
-        count = admit_sample(exam, sample_specification(exam.space, grammar, stream), wrong, count)
+        count = admit_sample(exam, sample_specification(exam.layout, grammar, stream), wrong, count)
         if count < 0:
             return False
     outcomes.converged[run] = True
@@ -129,7 +129,7 @@ def check_specification(
     if specification != outcomes.specifications[run]:
         outcomes.specifications[run] = specification
         for column in range(outcomes.grammars.shape[1]):
-            outcomes.grammars[run, column] = exam.space.settings[specification] >> exam.space.columns[column] & 1
+            outcomes.grammars[run, column] = exam.layout.settings[specification] >> exam.layout.columns[column] & 1
     note_stop(outcomes, run, schedule, stop)
     passed = bool(schedule.checked[stop] and exam.correct[specification])
     outcomes.converged[run] = passed

@@ -11,9 +11,9 @@ import numpy as np
 
 from stresstyp.errors import StresstypError
 from stresstyp.learners.kernels.compiled import Booleans, Floats, Integers
+from stresstyp.learners.kernels.layouts import Layout, make_layout
 from stresstyp.learners.kernels.match_sets import MatchSets, Members, distinct_sets
 from stresstyp.learners.kernels.random_numbers import Urn, fill_urn
-from stresstyp.learners.kernels.spaces import Space, make_space
 
 MAX_SPECIFICATIONS = 100_000
 # Kernels keep a specification's settings as the bits of one word.
@@ -24,7 +24,7 @@ OPEN = -1
 class Exam(NamedTuple):
     """What the convergence test needs. No learner's update may look at `data` or `correct`."""
 
-    space: Space
+    layout: Layout
     rows: Integers
     members: Members
     data: Integers
@@ -95,7 +95,7 @@ class Task:
     @property
     def columns(self) -> int:
         """The width of a grammar: one for a binary parameter, and one for each value of any other."""
-        return len(self.sets.space.columns)
+        return len(self.sets.layout.columns)
 
     @property
     def matches(self) -> Booleans:
@@ -114,7 +114,7 @@ class Task:
     @cached_property
     def exam(self) -> Exam:
         sets, tested = self.sets, self.data[self.tested]
-        return Exam(sets.space, sets.rows, sets.members, tested, sets.shared_by(tested))
+        return Exam(sets.layout, sets.rows, sets.members, tested, sets.shared_by(tested))
 
     @cached_property
     def error_rates(self) -> Floats:
@@ -138,7 +138,7 @@ def agreed_settings(task: Task) -> Integers:
     """[datum, parameter]: the value that all analyses of the datum have, or -1 if they differ or there is none."""
     present = task.sets.settings_within(task.data)
     agreed = np.full((len(present), task.parameters), OPEN)
-    for parameter, (first, size) in enumerate(zip(task.sets.space.first_settings, task.sizes, strict=True)):
+    for parameter, (first, size) in enumerate(zip(task.sets.layout.first_settings, task.sizes, strict=True)):
         values = present.view(np.uint64) >> np.uint64(first) & np.uint64(2**size - 1)
         for value in range(size):
             agreed[values == 1 << value, parameter] = value
@@ -151,7 +151,7 @@ def value_chances(sizes: Sequence[int], grammars: Floats) -> list[Floats]:
         np.stack([1 - grammars[:, origin + 1], grammars[:, origin + 1]], axis=1)
         if size == 2
         else grammars[:, origin : origin + size]
-        for origin, size in zip(make_space(tuple(sizes)).origins, sizes, strict=True)
+        for origin, size in zip(make_layout(tuple(sizes)).origins, sizes, strict=True)
     ]
 
 

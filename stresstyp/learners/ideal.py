@@ -10,14 +10,14 @@ import numpy as np
 from stresstyp.experiments.protocol import TEST_SAMPLES, Outcomes, Schedule, admit_sample, blank_outcomes, note_stop
 from stresstyp.experiments.tasks import Exam, Task
 from stresstyp.learners.kernels.compiled import Floats, Integers, Seeds, inlined, kernel
+from stresstyp.learners.kernels.layouts import Layout
 from stresstyp.learners.kernels.match_sets import contains
 from stresstyp.learners.kernels.random_numbers import below, first_hearings
-from stresstyp.learners.kernels.spaces import Space
 
 
 def train(task: Task, settings: Mapping[str, float], seeds: Seeds, schedule: Schedule) -> Outcomes:
     outcomes = blank_outcomes(len(seeds), task.columns, schedule)
-    classes = np.arange(len(task.sets.rows)) if task.classes is None else np.array(task.classes, np.int64)
+    classes = np.zeros(len(task.sets.rows), np.int64) if task.classes is None else np.array(task.classes, np.int64)
     _learn(task.data, task.shares, classes, task.exam, seeds.copy(), schedule, outcomes)
     return outcomes
 
@@ -34,11 +34,11 @@ def _narrow(kept: Integers, exam: Exam, datum: int) -> int:
 
 
 @inlined
-def _note_shares(kept: Integers, space: Space, grammar: Floats) -> None:
-    for column, setting in enumerate(space.columns):
+def _note_shares(kept: Integers, layout: Layout, grammar: Floats) -> None:
+    for column, setting in enumerate(layout.columns):
         having = 0
         for specification in kept:
-            having += space.settings[specification] >> setting & 1
+            having += layout.settings[specification] >> setting & 1
         grammar[column] = having / len(kept)
 
 
@@ -53,45 +53,43 @@ def _passes(kept: Integers, exam: Exam, stream: Seeds, wrong: Integers) -> bool:
 
 
 @inlined
-def _representative(kept: Integers, classes: Integers, counts: Integers) -> int:
-    """The lowest specification of the class that has kept most; of classes that tie, the lowest."""
+def _representative(kept: Integers, classes: Integers, counts: Integers, choice: np.uint64) -> int:
+    """The lowest specification of the class that has kept most. `choice` picks among classes that tie."""
+    most = ties = 0
     for specification in kept:
         counts[classes[specification]] += 1
-    best = kept[0]
+        count = counts[classes[specification]]
+        most, ties = max(most, count), 1 if count > most else ties + (count == most)
+    chosen, place = 0, np.int64(choice % np.uint64(ties))
     for specification in kept:
-        this, leading = classes[specification], classes[best]
-        if counts[this] > counts[leading] or (counts[this] == counts[leading] and this < leading):
-            best = specification
-    for specification in kept:
+        if counts[classes[specification]] == most:
+            chosen, place = specification if place == 0 else chosen, place - 1
         counts[classes[specification]] = 0
-    return int(best)
+    return chosen
 
 
 @kernel
 def _learn(
-    data: Integers,
-    shares: Floats,
-    classes: Integers,
-    exam: Exam,
-    streams: Seeds,
-    schedule: Schedule,
-    outcomes: Outcomes,
+    data: Integers, shares: Floats, classes: Integers, exam: Exam, seeds: Seeds, schedule: Schedule, outcomes: Outcomes
 ) -> None:
-    wrong, counts = np.empty(TEST_SAMPLES, np.int64), np.zeros(classes.max() + 1, np.int64)
-    for run in range(len(streams)):
-        stream = streams[run : run + 1]
+    wrong = np.empty(TEST_SAMPLES, np.int64)
+    counts = np.zeros(classes.max() + 1, np.int64)
+    for run in range(len(seeds)):
+        stream = seeds[run : run + 1].copy()
         order, times = first_hearings(stream, shares)
-        everything = np.arange(len(classes))
-        count, heard, noted = len(everything), 0, 0
+        kept = np.arange(len(exam.rows))
+        count, heard, noted = len(kept), 0, 0
         for stop in range(len(schedule.stops)):
             while heard < len(order) and times[heard] <= schedule.stops[stop]:
-                count = _narrow(everything[:count], exam, data[order[heard]])
+                count = _narrow(kept[:count], exam, data[order[heard]])
                 heard += 1
-            kept = everything[:count]
             if count != noted:
-                _note_shares(kept, exam.space, outcomes.grammars[run])
-                outcomes.specifications[run], noted = _representative(kept, classes, counts), count
+                _note_shares(kept[:count], exam.layout, outcomes.grammars[run])
+                noted = count
             note_stop(outcomes, run, schedule, stop)
-            if schedule.checked[stop] and _passes(kept, exam, stream, wrong):
+            if schedule.checked[stop] and _passes(kept[:count], exam, stream, wrong):
                 outcomes.converged[run] = True
                 break
+        # Systems that the input cannot tell apart get equal shares of the runs that converge.
+        choice = seeds[run] if outcomes.converged[run] else np.uint64(0)
+        outcomes.specifications[run] = _representative(kept[:count], classes, counts, choice)

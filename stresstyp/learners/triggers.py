@@ -10,22 +10,22 @@ import numpy as np
 from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes, check_grammar
 from stresstyp.experiments.tasks import OPEN, Exam, Task, agreed_settings
 from stresstyp.learners.kernels.compiled import Floats, Integers, Seeds, inlined, kernel
+from stresstyp.learners.kernels.layouts import Layout
 from stresstyp.learners.kernels.random_numbers import first_hearings
-from stresstyp.learners.kernels.spaces import Space
 
 
 def train(task: Task, settings: Mapping[str, float], seeds: Seeds, schedule: Schedule) -> Outcomes:
     outcomes = blank_outcomes(len(seeds), task.columns, schedule)
-    outcomes.grammars[:] = 1 / np.repeat(task.sizes, task.sizes)[task.sets.space.columns]
+    outcomes.grammars[:] = 1 / np.repeat(task.sizes, task.sizes)[task.sets.layout.columns]
     _learn(agreed_settings(task), task.shares, task.exam, seeds.copy(), schedule, outcomes)
     return outcomes
 
 
 @inlined
-def _fix(space: Space, grammar: Floats, parameter: int, fixed: int) -> None:
-    size = space.sizes[parameter]
+def _fix(layout: Layout, grammar: Floats, parameter: int, fixed: int) -> None:
+    size = layout.sizes[parameter]
     for value in range(1 if size == 2 else 0, size):
-        grammar[space.origins[parameter] + value] = value == fixed
+        grammar[layout.origins[parameter] + value] = value == fixed
 
 
 @kernel
@@ -41,7 +41,7 @@ def _learn(
                 for parameter, value in enumerate(agreed[order[heard]]):
                     if value != OPEN and not fixed[parameter]:
                         fixed[parameter] = True
-                        _fix(exam.space, outcomes.grammars[run], parameter, value)
+                        _fix(exam.layout, outcomes.grammars[run], parameter, value)
                 heard += 1
             if check_grammar(outcomes, run, schedule, stop, exam, stream):
                 break

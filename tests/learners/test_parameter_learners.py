@@ -139,11 +139,13 @@ def test_the_last_of_64_settings_is_learned(name):
 
 def test_the_ideal_learner_reports_the_system_that_kept_most():
     task, classes = Task.from_matches(SIZES, [{2, 5, 7, 9, 20}]), np.arange(24)
-    assert learn("ideal", task, runs=1).specifications == [2]
+    assert set(learn("ideal", task).specifications) == {2}
     classes[[9, 20]] = 3
-    assert learn("ideal", replace(task, classes=classes), runs=1).specifications == [9]
+    assert set(learn("ideal", replace(task, classes=classes)).specifications) == {9}
     classes[[5, 7]] = 1
-    assert learn("ideal", replace(task, classes=classes), runs=1).specifications == [5]
+    chosen, counts = np.unique(learn("ideal", replace(task, classes=classes), 400).specifications, return_counts=True)
+    assert chosen.tolist() == [5, 9]
+    assert stats.chisquare(counts).pvalue > ALPHA
 
 
 @pytest.mark.parametrize("samples", [1, 50, 700])

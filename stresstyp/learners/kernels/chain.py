@@ -10,12 +10,12 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from stresstyp.experiments.tasks import Task
 from stresstyp.learners.kernels.compiled import Floats, Integers, inlined, kernel
+from stresstyp.learners.kernels.layouts import Layout
 from stresstyp.learners.kernels.match_sets import Members, contains
-from stresstyp.learners.kernels.spaces import Space
 
 
 class Chain(NamedTuple):
-    space: Space
+    layout: Layout
     rows: Integers
     matched: Integers
     """[row, word]: a bit for each datum that it matches."""
@@ -25,7 +25,7 @@ class Chain(NamedTuple):
 
 def make_chain(task: Task) -> Chain:
     sets = task.sets
-    return Chain(sets.space, sets.rows, _by_row(sets.members, task.data), task.shares / task.parameters)
+    return Chain(sets.layout, sets.rows, _by_row(sets.members, task.data), task.shares / task.parameters)
 
 
 def count_moves(task: Task) -> int:
@@ -60,8 +60,8 @@ def _repaired_share(chain: Chain, here: int, there: int) -> float:
 def find_moves(chain: Chain, specification: int, targets: Integers, chances: Floats) -> None:
     """Write where each move leads, and the chance that the next datum makes the learner keep it."""
     move = 0
-    for parameter in range(len(chain.space.sizes)):
-        size, stride = chain.space.sizes[parameter], chain.space.strides[parameter]
+    for parameter in range(len(chain.layout.sizes)):
+        size, stride = chain.layout.sizes[parameter], chain.layout.strides[parameter]
         current = specification // stride % size
         for value in range(size):
             if value != current:

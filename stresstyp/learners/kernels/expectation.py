@@ -21,8 +21,8 @@ from stresstyp.learners.kernels.lanes import (
     store,
     where,
 )
+from stresstyp.learners.kernels.layouts import Layout
 from stresstyp.learners.kernels.random_numbers import Urn, uniform_lanes
-from stresstyp.learners.kernels.spaces import Space
 
 SMOOTHING = 1e-250
 # The smoothing lets even the smallest probability recover, so all of a double's range matters. Grammars are
@@ -59,7 +59,7 @@ def make_model(task: Task) -> Model:
     rows = (settings, settings + 1, LEAVES + int((diagrams.spans[:, 1] - diagrams.spans[:, 0]).max()))
     scratch = Scratch(*(aligned_rows(count, width, np.float64) for count in rows))
     scratch.given[:], scratch.weights[settings], scratch.values[MATCH] = -1, 1, 1
-    for first, size in zip(task.sets.space.first_settings, task.sizes, strict=True):
+    for first, size in zip(task.sets.layout.first_settings, task.sizes, strict=True):
         scratch.given[first : first + size, first : first + size] = np.eye(size)
     grammar = aligned_rows(1, width, np.float64)[0]
     return Model(make_blocks([*task.sizes, *spare]), start, task.urn, diagrams, scratch, grammar)
@@ -123,8 +123,8 @@ def update(model: Model, grammar: Lanes, matches: Lanes, rate: float) -> Lanes:
 
 
 @inlined
-def unpack(model: Model, grammar: Lanes, space: Space, columns: Floats) -> None:
+def unpack(model: Model, grammar: Lanes, layout: Layout, columns: Floats) -> None:
     """Write out the grammar as `Outcomes` holds it."""
     store(model.grammar, 0, grammar / block_sums(grammar, model.blocks))
     for column in range(len(columns)):
-        columns[column] = model.grammar[space.columns[column]]
+        columns[column] = model.grammar[layout.columns[column]]

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from stresstyp.learners.kernels.compiled import Booleans, Floats, Integers, inlined, kernel
 from stresstyp.learners.kernels.diagrams import DiagramStore
-from stresstyp.learners.kernels.spaces import make_space
+from stresstyp.learners.kernels.layouts import make_layout
 
 Members = NDArray[np.uint8]
 """[set, byte]: a bit for each row, the lowest first."""
@@ -19,7 +19,7 @@ class MatchSets:
 
     def __init__(self, sizes: tuple[int, ...], rows: Integers, members: Members) -> None:
         self.sizes, self.rows, self.members = sizes, rows, members
-        self.space = make_space(sizes)
+        self.layout = make_layout(sizes)
         self.diagrams = DiagramStore(sizes, rows, members)
 
     def expanded(self, sets: Integers) -> Booleans:
@@ -42,7 +42,7 @@ class MatchSets:
     @cached_property
     def _settings_of_rows(self) -> Integers:
         settings = np.zeros(8 * self.members.shape[1], np.int64)
-        np.bitwise_or.at(settings, self.rows, self.space.settings)
+        np.bitwise_or.at(settings, self.rows, self.layout.settings)
         return settings
 
     @cached_property

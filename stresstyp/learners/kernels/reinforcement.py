@@ -58,14 +58,14 @@ class Sampler(NamedTuple):
 
 
 def make_sampler(task: Task, seeds: Seeds) -> Sampler:
-    space, width = task.sets.space, max(FEWEST_LANES, -(-task.columns // 8) * 8)
+    layout, width = task.sets.layout, max(FEWEST_LANES, -(-task.columns // 8) * 8)
     counts = [1 if size == 2 else size for size in task.sizes]
 
     def lanes(columns: Floats, spare: float = 0) -> Floats:
         return np.append(columns, [spare] * (width - task.columns))
 
-    sizes = lanes(np.repeat(space.sizes, counts), 2)
-    values = lanes(space.columns - np.repeat(space.first_settings, counts), 1)
+    sizes = lanes(np.repeat(layout.sizes, counts), 2)
+    values = lanes(layout.columns - np.repeat(layout.first_settings, counts), 1)
     # A penalty gives the sampled value nothing, and each of the others an equal share.
     shares = [0 * values, 0 * values + 1, (sizes - values) / (sizes - 1), (sizes - values - 1) / (sizes - 1)]
     rewards = aligned_rows(len(shares), width, np.uint32)
@@ -75,9 +75,9 @@ def make_sampler(task: Task, seeds: Seeds) -> Sampler:
     return Sampler(
         make_blocks(counts + [1] * (width - task.columns)),
         make_blocks([draws]),
-        lanes(this_or_later[space.columns]),
+        lanes(this_or_later[layout.columns]),
         sizes.astype(np.uint32),
-        (lanes(np.repeat(space.strides, counts)) * (values > 0)).astype(np.uint32),
+        (lanes(np.repeat(layout.strides, counts)) * (values > 0)).astype(np.uint32),
         rewards,
         np.ceil(np.minimum(task.error_rates, 1) * CERTAIN).astype(np.uint32),
         seeds.copy(),
@@ -137,7 +137,7 @@ def unconverged(outcomes: Outcomes) -> Runs:
 @kernel
 def pause(outcomes: Outcomes, run: int, schedule: Schedule, stop: int, exam: Exam, streams: Seeds) -> None:
     """`check_grammar` for a run whose row of `outcomes.grammars` has the chance of each value or a later one."""
-    for origin, size in zip(exam.space.origins, exam.space.sizes):  # noqa: B905
+    for origin, size in zip(exam.layout.origins, exam.layout.sizes):  # noqa: B905
         if size > 2:
             for column in range(origin, origin + size - 1):
                 outcomes.grammars[run, column] -= outcomes.grammars[run, column + 1]

@@ -13,7 +13,7 @@ from stresstyp.learners.kernels.compiled import Floats, Integers, Seeds, inlined
 from stresstyp.learners.kernels.random_numbers import uniform
 
 
-class Space(NamedTuple):
+class Layout(NamedTuple):
     sizes: Integers
     """[parameter]: how many values it has."""
     strides: Integers
@@ -29,7 +29,7 @@ class Space(NamedTuple):
 
 
 @lru_cache(maxsize=8)
-def make_space(parameter_sizes: tuple[int, ...]) -> Space:
+def make_layout(parameter_sizes: tuple[int, ...]) -> Layout:
     sizes = np.array(parameter_sizes, np.int64)
     first_settings = sizes.cumsum() - sizes
     origins = first_settings - (sizes == 2).cumsum()
@@ -37,29 +37,29 @@ def make_space(parameter_sizes: tuple[int, ...]) -> Space:
     settings = np.zeros(1, np.int64)
     for first, size in zip(first_settings, sizes, strict=True):
         settings = np.bitwise_or.outer(1 << np.arange(first, first + size), settings).ravel()
-    return Space(sizes, sizes.cumprod() // sizes, first_settings, origins, columns, settings)
+    return Layout(sizes, sizes.cumprod() // sizes, first_settings, origins, columns, settings)
 
 
 @inlined
-def likeliest_specification(space: Space, grammar: Floats) -> int:
+def likeliest_specification(layout: Layout, grammar: Floats) -> int:
     """Of values that tie, the first."""
     specification = 0
-    for parameter in range(len(space.sizes)):
-        size, origin = space.sizes[parameter], space.origins[parameter]
+    for parameter in range(len(layout.sizes)):
+        size, origin = layout.sizes[parameter], layout.origins[parameter]
         best, chance = 0, 0.5 if size == 2 else grammar[origin]
         for value in range(1, size):
             if grammar[origin + value] > chance:
                 best, chance = value, grammar[origin + value]
-        specification += best * space.strides[parameter]
+        specification += best * layout.strides[parameter]
     return specification
 
 
 @inlined
-def sample_specification(space: Space, grammar: Floats, stream: Seeds) -> int:
+def sample_specification(layout: Layout, grammar: Floats, stream: Seeds) -> int:
     specification = 0
-    for parameter in range(len(space.sizes)):
+    for parameter in range(len(layout.sizes)):
         point, this_or_later = uniform(stream), 0.0
-        for value in range(space.sizes[parameter] - 1, 0, -1):
-            this_or_later += grammar[space.origins[parameter] + value]
-            specification += (point < this_or_later) * space.strides[parameter]
+        for value in range(layout.sizes[parameter] - 1, 0, -1):
+            this_or_later += grammar[layout.origins[parameter] + value]
+            specification += (point < this_or_later) * layout.strides[parameter]
     return specification
