@@ -27,6 +27,6 @@ def _learn(
             for _ in range(outcomes.iterations[run], schedule.stops[stop]):
                 matches = sampled_matches(model, grammar, draw(stream, model.urn), samples, stream)
                 grammar = update(model, grammar, matches, rate)
-            unpack(model, grammar, exam.space, outcomes.grammars[run])
+            unpack(model, grammar, exam.layout, outcomes.grammars[run])
             if check_grammar(outcomes, run, schedule, stop, exam, stream):
                 break

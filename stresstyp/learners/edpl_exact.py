@@ -25,6 +25,6 @@ def _learn(model: Model, exam: Exam, rate: float, streams: Seeds, schedule: Sche
             for _ in range(outcomes.iterations[run], schedule.stops[stop]):
                 matches = exact_matches(model, grammar, draw(stream, model.urn))
                 grammar = update(model, grammar, matches, rate)
-            unpack(model, grammar, exam.space, outcomes.grammars[run])
+            unpack(model, grammar, exam.layout, outcomes.grammars[run])
             if check_grammar(outcomes, run, schedule, stop, exam, stream):
                 break

@@ -48,6 +48,6 @@ def _learn(
                 surprise += 1.0 - extract(matches, lane_count(model.blocks) - 1)
                 if surprise > patience * factor:
                     grammar, surprise, factor = _random_grammar(stream, model.blocks), 0.0, factor * GROWTH
-            unpack(model, grammar, exam.space, outcomes.grammars[run])
+            unpack(model, grammar, exam.layout, outcomes.grammars[run])
             if check_grammar(outcomes, run, schedule, stop, exam, stream):
                 break
