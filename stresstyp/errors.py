@@ -1,7 +1,8 @@
 """The one error that means "the request cannot be met", as opposed to a bug; and how messages name parameters."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 
 # Unicode keeps these two code points for a program's own use, so no user's text has them.
 _MARKED = re.compile("\ufdd0([a-z_]+)\ufdd1")
@@ -14,7 +15,7 @@ def named(parameter: str) -> str:
 
 def worded(text: str, spell: Callable[[str], str] = str) -> str:
     """The text with each marked parameter as `spell` writes it: by default, as Python does."""
-    return _MARKED.sub(lambda marked: spell(marked[1]), text)
+    return _MARKED.sub(lambda marked: spell(marked[1]), text) if "\ufdd0" in text else text
 
 
 class StresstypError(Exception):
@@ -34,6 +35,16 @@ class StresstypError(Exception):
 
 class NotFoundError(StresstypError):
     """The system, language, experiment or source that was named does not exist."""
+
+
+@contextmanager
+def at_fault(*parameters: str) -> Iterator[None]:
+    """A block or a function whose mistakes lie in these parameters. The outermost has the last word."""
+    try:
+        yield
+    except StresstypError as error:
+        error.parameters = parameters
+        raise
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:

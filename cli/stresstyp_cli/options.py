@@ -1,64 +1,121 @@
-"""One definition of the options that commands share."""
+"""Makes a command of a question, with the options that commands share."""
 
 import inspect
-from collections.abc import Callable
-from functools import wraps
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from stresstyp.errors import StresstypError, worded
+from stresstyp_cli.declared import take, typer_parameters
 from stresstyp_cli.output import Destination, deliver, destination_options
-from stresstyp_db.answers import Answer, Table
+from stresstyp_cli.wording import spelling
+from stresstyp_db.declarations import Parameter, declaration_of, is_question
+from stresstyp_db.declarations.wording import reworded
 from stresstyp_db.opening import open_store
+from stresstyp_db.store import Store
 
 Command = Callable[..., Any]
 
-DatabaseOption = Annotated[
-    Path | None,
-    typer.Option("--db", metavar="PATH", help="The database. Default: $STRESSTYP_DB, then ./stresstyp.db."),
-]
-SystemArgument = Annotated[str, typer.Argument(metavar="SYSTEM", help="An id, spec:N, or an attested language.")]
-ExperimentOption = Annotated[str, typer.Option(metavar="NAME", help="The experiment.")]
-ExperimentsArgument = Annotated[
-    list[str] | None, typer.Argument(metavar="[EXPERIMENT...]", help="Default: all that have runs.")
-]
+
+def database_options(
+    db: Annotated[
+        Path | None,
+        typer.Option("--db", metavar="PATH", help="The database. Default: $STRESSTYP_DB, then ./stresstyp.db."),
+    ] = None,
+) -> Store:
+    """Which database: the options of every command that has a `store`."""
+    return open_store(db)
 
 
-def option_group(name: str, gather: Command) -> Callable[[Command], Command]:
-    """Give a command the options of `gather`, and pass it what `gather` makes of them as `name`."""
+def answers(question: Command, through: Command | None = None) -> Command:
+    """A command that prints a question's answer, with the question's help and parameters.
 
-    def decorate(command: Command) -> Command:
-        own = [p for p in inspect.signature(command).parameters.values() if p.name != name]
-        shared = list(inspect.signature(gather).parameters.values())
+    `through` is called in the question's place, for what only a terminal needs. Its `**arguments` are the
+    question's, and its other parameters are Typer's own, except `store` and `destination`.
+    """
 
-        @wraps(command)
-        def with_group(**options: Any) -> Any:
-            gathered = gather(**{p.name: options.pop(p.name) for p in shared})
-            return command(**options, **{name: gathered})
+    def present(ask: Callable[[], Any], arguments: dict[str, Any], destination: Destination) -> None:
+        deliver(ask, destination, declaration_of(question).sections(arguments) if is_question(question) else None)
 
-        return _with_parameters(with_group, own + shared)
-
-    return decorate
+    return command_of(question, through, present, destination_options)
 
 
-def _with_parameters(command: Any, parameters: list[inspect.Parameter]) -> Command:
-    command.__signature__ = inspect.Signature([p.replace(kind=p.KEYWORD_ONLY) for p in parameters])
-    command.__annotations__ = {p.name: p.annotation for p in parameters}
-    del command.__wrapped__
-    return command  # type: ignore[no-any-return]
+def adapts(question: Command) -> Callable[[Command], Command]:
+    """`answers` as a decorator of its `through`."""
+    return lambda through: answers(question, through)
 
 
-def answers(command: Callable[..., Table | Answer]) -> Command:
-    """Make a command of a function that returns a result. If it has a `store` parameter, it gets --db."""
-    parameters = list(inspect.signature(command).parameters.values())
-    uses_store = any(p.name == "store" for p in parameters)
+def draws(question: Command) -> Command:
+    """A command that saves the figure that a question returns."""
 
-    @wraps(command)
-    def answering(destination: Destination, db: Path | None = None, **options: Any) -> None:
-        with open_store(db) as store:
-            deliver(lambda: command(**options, **({"store": store} if uses_store else {})), destination)
+    def image(output: Annotated[Path, typer.Option(metavar="FILE", help="A .png, .svg or .pdf file.")]) -> Path:
+        return output
 
-    db = inspect.Parameter("db", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=DatabaseOption)
-    own = [p for p in parameters if p.name != "store"] + [db] * uses_store
-    return option_group("destination", destination_options)(_with_parameters(answering, own))
+    def present(ask: Callable[[], Any], arguments: dict[str, Any], file: Path) -> None:
+        from stresstyp_db.files import protecting_inputs
+        from stresstyp_db.presentation.plots.canvas import image_format, save_figure
+
+        image_format(file)
+        with protecting_inputs(file):
+            save_figure(ask(), file)
+
+    return command_of(question, None, present, image)
+
+
+def reports(question: Command) -> Command:
+    """A command with no output options, for a question that writes files of its own."""
+    return command_of(question, None, lambda ask, *_: deliver(ask), lambda: None)
+
+
+def with_database(function: Command) -> Command:
+    """A command that has a `store` and no answer."""
+    return command_of(function, None, lambda ask, *_: ask(), lambda: None)
+
+
+def command_of(question: Command, through: Command | None, present: Command, destination: Command) -> Command:
+    """`present(ask, arguments, where)` is given what `destination` makes of its own options."""
+    target = through or question
+    signed = inspect.signature(target).parameters
+    declared = declaration_of(question).parameters if is_question(question) else []
+    own = [] if is_question(target) else _typer_only(signed)
+    declared = [each for each in declared if each.keyword not in {parameter.name for parameter in own}]
+    groups = {"store": database_options} if "store" in signed else {}
+    shared = {name: inspect.signature(gather).parameters for name, gather in (groups | {"": destination}).items()}
+
+    def command(**typed: Any) -> None:
+        given = {name: {key: typed.pop(key) for key in keys} for name, keys in shared.items()}
+        with _worded_errors(declared) as spell, ExitStack() as stack:
+            taken = {each.keyword: take(each, typed) for each in declared}
+            arguments = typed | {keyword: value for keyword, value in taken.items() if value is not None}
+            where = destination(**given[""])
+            context = {name: stack.enter_context(gather(**given[name])) for name, gather in groups.items()}
+            extra = {"destination": where} if through and "destination" in signed else {}
+            present(lambda: reworded(target(**context, **extra, **arguments), spell), arguments, where)
+
+    parameters = [
+        *(each for parameter in declared for each in typer_parameters(parameter)),
+        *own,
+        *(each for keys in shared.values() for each in keys.values()),
+    ]
+    command.__signature__ = inspect.Signature([p.replace(kind=p.KEYWORD_ONLY) for p in parameters])  # type: ignore[attr-defined]
+    command.__annotations__ = {each.name: each.annotation for each in parameters}
+    command.__doc__ = target.__doc__ or question.__doc__
+    return command
+
+
+def _typer_only(signed: Any) -> list[inspect.Parameter]:
+    ours = ("store", "destination")
+    return [each for each in signed.values() if each.name not in ours and each.kind is not each.VAR_KEYWORD]
+
+
+@contextmanager
+def _worded_errors(parameters: Sequence[Parameter]) -> Iterator[Callable[[str], str]]:
+    spell = spelling(parameters)
+    try:
+        yield spell
+    except StresstypError as error:
+        error.message = worded(error.message, spell)
+        raise

@@ -5,17 +5,22 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Annotated
+from typing import Any
 
-import typer
+from stresstyp_db.store import Store
 
 LOG_SECONDS = 10
 INTERRUPTED = 130
 
-JobsOption = Annotated[int | None, typer.Option(metavar="N", help="Threads to use. Default: all cores.")]
-SchedulerOption = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Send the work to this dask.distributed scheduler.")
-]
+
+def watching(question: Callable[..., Any]) -> Callable[..., Any]:
+    """A question that takes `progress`, with its progress shown. It is a `through` for `answers`."""
+
+    def ask(store: Store, **arguments: Any) -> Any:
+        with watched() as progress:
+            return question(store, progress=progress, **arguments)
+
+    return ask
 
 
 @contextmanager

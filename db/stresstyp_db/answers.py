@@ -63,12 +63,12 @@ class Answer:
 
     def __init__(self, sections: dict[str, Table], notes: Iterable[str] = ()) -> None:
         self.sections = sections
-        self._notes = list(notes)
+        self.own_notes = list(notes)
 
     @property
     def notes(self) -> list[str]:
         """Its own notes and its tables', each once."""
-        return list(dict.fromkeys([*self._notes, *(note for t in self.sections.values() for note in t.notes)]))
+        return list(dict.fromkeys([*self.own_notes, *(note for t in self.sections.values() for note in t.notes)]))
 
     def __getitem__(self, section: str) -> Table:
         return self.sections[section]

@@ -6,11 +6,13 @@ from collections.abc import Callable
 from functools import wraps
 from html import escape
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec
+from typing import Any, Concatenate, ParamSpec, overload
 
 import pandas as pd
 
 from stresstyp_db.answers import Answer, Table
+from stresstyp_db.declarations import Declaration, declaration_of
+from stresstyp_db.declarations.wording import reworded
 from stresstyp_db.opening import open_store
 from stresstyp_db.presentation.plots import curve, outcomes
 from stresstyp_db.questions import (
@@ -31,7 +33,7 @@ from stresstyp_db.questions import (
     why,
 )
 from stresstyp_db.store import Store
-from stresstyp_db.writing import building, export, ot_learn, reproduction, runner, sources
+from stresstyp_db.writing import build, export, ot_learn, reproduction, runner, sources
 
 Arguments = ParamSpec("Arguments")
 
@@ -57,6 +59,7 @@ def _frame(table: Table) -> pd.DataFrame:
 def _presented(result: object) -> object:
     if not isinstance(result, Table | Answer):
         return result
+    reworded(result)
     # Caveats, such as an experiment's being incomplete, must be seen in a notebook too.
     for note in result.notes:
         logging.getLogger("stresstyp").warning(note)
@@ -67,14 +70,39 @@ def _presented(result: object) -> object:
     return frames
 
 
-def _method(question: Callable[Concatenate[Store, Arguments], object]) -> Callable[Concatenate[Any, Arguments], Any]:
-    @wraps(question)
-    def method(self: "Database", /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Any:
+@overload
+def _method(
+    question: Callable[Concatenate[Store, Arguments], object],
+) -> Callable[Concatenate[Any, Arguments], Any]: ...
+@overload
+def _method(question: Callable[Arguments, object]) -> Callable[Concatenate[Any, Arguments], Any]: ...
+def _method(question: Any) -> Any:
+    declaration = declaration_of(question)
+
+    @wraps(question, updated=())
+    def method(self: "Database", /, *args: Any, **kwargs: Any) -> Any:
+        if not declaration.uses_store:
+            return _presented(question(*args, **kwargs))
         with open_store(self.path) as store:
             return _presented(question(store, *args, **kwargs))
 
-    method.__signature__ = inspect.signature(question).replace(return_annotation=inspect.Signature.empty)  # type: ignore[attr-defined]
+    method.__signature__ = _signature(declaration)  # type: ignore[attr-defined]
+    meanings = "".join(f"\n{each.keyword}: {each.help}" for each in declaration.parameters)
+    method.__doc__ = f"{inspect.getdoc(question)}\n{meanings}".rstrip()
     return method
+
+
+def _signature(declaration: Declaration) -> inspect.Signature:
+    """For help() and completion: plain types, and each group's options by name."""
+    hints = {each.keyword: each.hint for each in declaration.parameters}
+    own = [
+        each.replace(annotation=hints.pop(each.name, each.annotation))
+        for each in declaration.signature.parameters.values()
+        if each.name != "store" and each.kind is not each.VAR_KEYWORD
+    ]
+    signed = inspect.Parameter
+    grouped = [signed(keyword, signed.KEYWORD_ONLY, default=None, annotation=hint) for keyword, hint in hints.items()]
+    return inspect.Signature([signed("self", signed.POSITIONAL_ONLY), *own, *grouped])
 
 
 class Database:
@@ -89,7 +117,7 @@ class Database:
     def __repr__(self) -> str:
         return f"Database({str(self.path)!r})"
 
-    build = _method(building.build)
+    build = _method(build.build)
     run = _method(runner.run)
     reproduce = _method(reproduction.reproduce)
     delete_experiments = _method(experiments.delete_experiments)
@@ -118,10 +146,7 @@ class Database:
     identify = _method(identify.identify)
 
     ot_learn = _method(ot_learn.ot_learn)
-
-    def ot_rank(self, file: Path | str, pairs: Path | str | None = None) -> Any:
-        """Rank constraints on categorical data, by Recursive Constraint Demotion."""
-        return _presented(ot_rank.ot_rank(file, pairs))
+    ot_rank = _method(ot_rank.ot_rank)
 
     plot_curve = _method(curve.plot_curve)
     plot_types = _method(outcomes.plot_types)

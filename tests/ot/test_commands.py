@@ -15,7 +15,7 @@ from stresstyp.theories.tesar_smolensky import CONSTRAINTS, metrical_tableaux
 from stresstyp_cli.main import main
 from stresstyp_db.opening import open_store
 from stresstyp_db.questions.ot_summary import Summary
-from stresstyp_db.writing.building import build
+from stresstyp_db.writing.build import build
 from stresstyp_db.writing.ot_analyses import store_analyses
 
 

@@ -7,7 +7,7 @@ import pytest
 from stresstyp_db.questions.identify import identify
 from stresstyp_db.sql.sandbox import Limits
 from stresstyp_web import api
-from stresstyp_web.arguments import parameters_of
+from stresstyp_web.asking import parameters_of
 from stresstyp_web.endpoints import NOTES_HEADER
 from stresstyp_web.site import Site
 

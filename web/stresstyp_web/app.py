@@ -13,7 +13,7 @@ from starlette.exceptions import HTTPException
 from stresstyp import StresstypError, __version__
 from stresstyp_db.sql.sandbox import Limits
 from stresstyp_web import api, pages, plots
-from stresstyp_web.arguments import ParameterError, status_of
+from stresstyp_web.asking import ParameterError, status_of
 from stresstyp_web.endpoints import DESCRIPTION, add_endpoint
 from stresstyp_web.rendering import render
 from stresstyp_web.security import Guard
@@ -62,7 +62,7 @@ def _explain(request: Request, error: Exception) -> Response:
         status, headers = error.status_code, error.headers
         message = "There is nothing at this address." if status == 404 else f"{error.detail}."
     if request.url.path.startswith("/api/"):
-        parameters = error.names if isinstance(error, ParameterError) else []
+        parameters = list(error.parameters) if isinstance(error, ParameterError) else []
         response: Response = JSONResponse({"error": message, "parameters": parameters}, status)
     else:
         response = render("error.html", status, problem=message)

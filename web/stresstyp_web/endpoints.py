@@ -3,18 +3,17 @@
 import inspect
 import io
 import json
-import tomllib
 from collections.abc import Callable
-from functools import cache, partial
-from pathlib import Path
+from functools import partial
 from typing import Any, NamedTuple
 
 from fastapi import FastAPI, Request, Response
 
 from stresstyp.errors import StresstypError
 from stresstyp_db.answers import Answer, Table, section_of
+from stresstyp_db.declarations import Option, Parameter
 from stresstyp_db.presentation.formats import TEXT_SUFFIXES, Format, write_text
-from stresstyp_web.arguments import Parameter, ParameterError, ask, given_in, parameters_of, read, take
+from stresstyp_web.asking import ParameterError, adapter, ask, given_in, parameters_of, read, take
 from stresstyp_web.site import Site
 from stresstyp_web.tables import sorted_by
 
@@ -25,9 +24,12 @@ DESCRIPTION = (
     "quoting them, such as how much of the typology an experiment covers."
 )
 EXAMPLE_SYSTEM = 33
-OUTPUT = (Parameter("format"), Parameter("section"), Parameter("sort"))
+OUTPUT = (
+    Parameter("format", str, Option("The answer's format.", choices=tuple(map(str, Format))), str(Format.JSON)),
+    Parameter("section", str, Option("Of an answer with several tables, give only this one.")),
+    Parameter("sort", str, Option("Order a single table by this column; with a leading - it falls.")),
+)
 MEDIA_TYPES = {Format.JSON: "application/json", Format.CSV: "text/csv", Format.TSV: "text/tab-separated-values"}
-JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean"}
 
 _ROWS = {"type": "array", "items": {"type": "object"}}
 _TEXTS = {"type": "array", "items": {"type": "string"}}
@@ -70,16 +72,8 @@ class Endpoint(NamedTuple):
         return self.path.format(system=EXAMPLE_SYSTEM) + f"?{self.example}" * bool(self.example)
 
     @property
-    def parameters(self) -> tuple[Parameter, ...]:
+    def parameters(self) -> list[Parameter]:
         return parameters_of(self.question)
-
-    def meaning(self, parameter: Parameter) -> str:
-        return (_meanings()["shared"] | _meanings().get(self.question.__name__, {})).get(parameter.name, "")
-
-
-@cache
-def _meanings() -> dict[str, dict[str, str]]:
-    return tomllib.loads(Path(__file__).with_name("parameters.toml").read_text("utf-8"))
 
 
 def add_endpoint(app: FastAPI, site: Site, endpoint: Endpoint) -> None:
@@ -89,7 +83,7 @@ def add_endpoint(app: FastAPI, site: Site, endpoint: Endpoint) -> None:
         given = given_in(request)
         read(given, *own, *OUTPUT)
         output = take(given, *OUTPUT)
-        chosen = _format(output.get("format", Format.JSON))
+        chosen = Format(output.get("format", Format.JSON))
         given |= {name: [value] for name, value in request.path_params.items()}
         with site.reading() as store:
             compute = partial(ask, endpoint.question, store, given)
@@ -113,13 +107,6 @@ def add_endpoint(app: FastAPI, site: Site, endpoint: Endpoint) -> None:
     )
 
 
-def _format(name: str) -> Format:
-    try:
-        return Format(name.lower())
-    except ValueError:
-        raise ParameterError(["format"], f"There is no format '{name}'. Choose from {', '.join(Format)}.") from None
-
-
 def _arranged(result: Table | Answer, section: str | None, sort: str | None) -> Table | Answer:
     if section is not None:
         try:
@@ -134,13 +121,15 @@ def _arranged(result: Table | Answer, section: str | None, sort: str | None) -> 
 
 
 def _described(endpoint: Endpoint, parameter: Parameter) -> dict[str, Any]:
-    schema: dict[str, object] = {"type": JSON_TYPES[parameter.kind]}
-    if parameter.default is not None:
-        schema["default"] = parameter.default
+    option = parameter.option
+    low, high = ("exclusiveMinimum", "exclusiveMaximum") if option.exclusive else ("minimum", "maximum")
+    default = None if parameter.required or parameter.repeatable else parameter.default
+    facts = {"default": default, low: option.low, high: option.high, "enum": list(option.choices) or None}
+    schema = adapter(parameter.kind).json_schema() | {key: fact for key, fact in facts.items() if fact is not None}
     return {
         "name": parameter.name,
         "in": "path" if f"{{{parameter.name}}}" in endpoint.path else "query",
         "required": parameter.required,
-        "description": endpoint.meaning(parameter),
+        "description": parameter.help,
         "schema": {"type": "array", "items": schema} if parameter.repeatable else schema,
     }

@@ -3,7 +3,7 @@
 import shlex
 from urllib.parse import urlencode
 
-from stresstyp_db.questions.selection import listed
+from stresstyp_db.declarations import listed
 
 
 def url(path: str, /, **parameters: object) -> str:

@@ -10,7 +10,7 @@ from stresstyp.errors import NotFoundError
 from stresstyp_db.presentation.plots.canvas import write_figure
 from stresstyp_db.presentation.plots.curve import plot_curve
 from stresstyp_db.presentation.plots.outcomes import plot_iterations, plot_types, plot_volume
-from stresstyp_web.arguments import ask, given_in
+from stresstyp_web.asking import ask, given_in
 from stresstyp_web.site import Site
 
 PLOTS: dict[str, Callable[..., Figure]] = {

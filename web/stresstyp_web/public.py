@@ -1,13 +1,21 @@
 """The questions that the web must put differently, because they would write or would show a local path."""
 
+from collections.abc import Callable
+from typing import Annotated
+
+from stresstyp.errors import at_fault
 from stresstyp_db.answers import Answer, Table
-from stresstyp_db.questions import languages, sql
+from stresstyp_db.declarations import OneOrMore, Option, listed, question
+from stresstyp_db.questions import languages
+from stresstyp_db.questions.sql import read_params
+from stresstyp_db.questions.sql import schema as explain
 from stresstyp_db.questions.traps import QUERY as TRAPS_QUERY
-from stresstyp_db.sql.sandbox import PRIVATE_COLUMNS
+from stresstyp_db.sql.sandbox import PRIVATE_COLUMNS, Sandbox
 from stresstyp_db.store import Store
 from stresstyp_web.tables import without
 
 
+@question
 def traps(store: Store) -> Table:
     """List the stored exact solutions of the Triggering Learning Algorithm."""
     table = store.table(TRAPS_QUERY)
@@ -16,14 +24,31 @@ def traps(store: Store) -> Table:
     return table
 
 
+@question
 def sources(store: Store) -> Table:
     """List the sources of attestations, with their citations and licences."""
     return without(languages.sources(store), PRIVATE_COLUMNS["sources"])
 
 
-def schema(store: Store, relation: str | None = None) -> Answer:
+@question
+def schema(store: Store, relation: Annotated[str | None, Option("Only this relation.")] = None) -> Answer:
     """Explain each relation that SQL can read, and its columns."""
-    answer = sql.schema(store, relation)
+    answer = explain(store, relation)
     columns = answer["columns"]
     shown = (row for row in columns.rows if PRIVATE_COLUMNS.get(row[0]) != row[1])
     return Answer(answer.sections | {"columns": Table(columns.columns, shown)})
+
+
+def sandboxed(sandbox: Sandbox) -> Callable[..., Table]:
+    @question
+    def sql(
+        store: Store,
+        q: Annotated[str, Option("The query.")],
+        param: Annotated[OneOrMore[str], Option("NAME=VALUE, the value of $NAME in the query.")] = None,
+    ) -> Table:
+        """Answer one read-only query in DuckDB's dialect, within the server's limits."""
+        params = read_params(listed(param), q)
+        with at_fault("q"):
+            return sandbox.query(store.path, q, params)
+
+    return sql

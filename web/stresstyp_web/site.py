@@ -7,12 +7,10 @@ from threading import Lock
 from typing import Any, TypeVar
 
 from stresstyp.errors import StresstypError
-from stresstyp_db.answers import Table
 from stresstyp_db.opening import open_store
-from stresstyp_db.questions.selection import OneOrMore, listed
-from stresstyp_db.questions.sql import read_params
 from stresstyp_db.sql.sandbox import BusyError, Limits, Sandbox
 from stresstyp_db.store import Store
+from stresstyp_web import public
 
 Result = TypeVar("Result")
 REMEMBERED_RESULTS = 128
@@ -43,6 +41,7 @@ class Site:
         self.path, self.limits = path.expanduser().absolute(), limits
         self.sandbox = Sandbox(limits)
         self.answers, self.figures = Memory(), Memory()
+        self.sql = public.sandboxed(self.sandbox)
 
     @contextmanager
     def reading(self) -> Iterator[Store]:
@@ -58,7 +57,3 @@ class Site:
                 raise
             # The cause is not the visitor's to fix, and its message holds a local path.
             raise BusyError("The database cannot be read now. Restart stresstyp serve to see why.") from error
-
-    def sql(self, store: Store, q: str, param: OneOrMore[str] = None) -> Table:
-        """Answer one read-only query in DuckDB's dialect, within the server's limits."""
-        return self.sandbox.query(store.path, q, read_params(listed(param), q))

@@ -9,7 +9,7 @@ from markupsafe import Markup, escape
 from stresstyp.theories.dresher_kaye.parameters import NAMES
 from stresstyp_db.answers import Answer, Table
 from stresstyp_db.presentation.formats.documents import Column, displayed
-from stresstyp_web.arguments import ParameterError
+from stresstyp_web.asking import ParameterError
 
 SYSTEM_COLUMNS = {"id", "system_id", "other_id", "mirror_id", "nearest_system_id", "rival"}
 HEADINGS = {

@@ -2,13 +2,13 @@ from typing import Annotated
 
 import typer
 
-from stresstyp_cli.options import answers
+from stresstyp_cli.options import adapts
 from stresstyp_db.answers import Table
 from stresstyp_db.questions.experiments import delete_experiments, experiments
 from stresstyp_db.store import Store
 
 
-@answers
+@adapts(experiments)
 def command(
     store: Store,
     delete: Annotated[

@@ -2,14 +2,16 @@ from typing import Annotated
 
 import typer
 
-from stresstyp_cli.options import DatabaseOption
-from stresstyp_db.opening import open_store
+from stresstyp_cli.options import with_database
 from stresstyp_db.sql.sandbox import Limits
+from stresstyp_db.store import Store
 
 DEFAULT = Limits()
 
 
+@with_database
 def command(
+    store: Store,
     port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="The port; 0 takes any free one.")] = 8000,
     host: Annotated[
         str, typer.Option(metavar="ADDRESS", help="Where to listen. Others can read the database at any other address.")
@@ -26,9 +28,8 @@ def command(
     sql_result: Annotated[
         int, typer.Option(metavar="MB", min=1, max=10**6, help="The largest SQL result.")
     ] = DEFAULT.result_mb,
-    db: DatabaseOption = None,
 ) -> None:
     """Serve the browser explorer and the HTTP API, read-only, until Ctrl+C."""
     from stresstyp_web.server import serve
 
-    serve(open_store(db).path, host, port, Limits(sql_seconds, sql_memory, sql_rows, sql_result))
+    serve(store.path, host, port, Limits(sql_seconds, sql_memory, sql_rows, sql_result))

@@ -3,25 +3,40 @@
 import json
 import math
 from collections.abc import Iterable, Mapping
+from typing import Annotated
 
-from stresstyp.errors import StresstypError
+from stresstyp.errors import StresstypError, at_fault
 from stresstyp.learnability.statistics import rounded
 from stresstyp.phonology.words import read_stress, read_word
 from stresstyp.theories.dresher_kaye.parameters import NAMES, PARAMETERS, SPECIFICATION_COUNT, read_settings
 from stresstyp.typology.analyses import compact
 from stresstyp_db.answers import Answer, Table
+from stresstyp_db.declarations import Argument, Option, question
 from stresstyp_db.questions.parse import distinct_parses
 from stresstyp_db.questions.show import WILDCARD
 from stresstyp_db.store import Store
 
-Grammar = Mapping[str, float] | Iterable[str]
+Grammar = Mapping[str, float] | Iterable[str] | str
 """Probabilities of settings, as {"foot=iamb": 0.7} or ["foot=iamb:0.7"]. The rest are 0.5."""
 
 
-def analyses(store: Store, word: str, stress: str, grammar: Grammar = ()) -> Answer:
-    """List what matches a stressed word, and each setting's exact EDPL reward under a probabilistic grammar."""
-    word = read_word(word)
-    stress = read_stress(str(stress), word)
+@question
+def analyses(
+    store: Store,
+    word: Annotated[str, Argument("Such as CV.CV.CV.CV.CV or LHL.", example="CV.CV.CV.CV.CV")],
+    stress: Annotated[str | int, Argument("A digit a syllable: 1 main, 2 secondary, 0 none.", example="20100")],
+    grammar: Annotated[
+        Grammar, Option("A setting's probability, if not 0.5.", "NAME=VALUE:P", example="foot=iamb:0.7")
+    ] = (),
+) -> Answer:
+    """Show the Credit Problem for one stressed word.
+
+    It lists what matches, and for each setting the EDPL's exact reward.
+    """
+    with at_fault("word"):
+        word = read_word(word)
+    with at_fault("stress"):
+        stress = read_stress(str(stress), word)
     second_values = _read_grammar(grammar)
     parses = {
         p: members for p, members in distinct_parses(word, range(SPECIFICATION_COUNT)).items() if p.stress == stress
@@ -76,6 +91,7 @@ def _credit(chances: dict[int, float], second_values: list[float]) -> Table:
     return Table(("parameter", "value", "status", "specifications", "probability", "reward"), rows)
 
 
+@at_fault("grammar")
 def _read_grammar(grammar: Grammar) -> list[float]:
     """Each parameter's chance of its second value."""
     if isinstance(grammar, Mapping):

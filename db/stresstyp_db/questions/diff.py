@@ -1,24 +1,46 @@
 """What separates two systems?"""
 
 from itertools import product
+from typing import Annotated
 
-from stresstyp.errors import StresstypError
+from stresstyp.errors import at_fault
 from stresstyp.experiments.inputs import Inputs
 from stresstyp.learnability.statistics import rounded
 from stresstyp.theories.dresher_kaye import grammar
 from stresstyp.theories.dresher_kaye.parameters import PARAMETERS
 from stresstyp_db.answers import Answer, Table
-from stresstyp_db.questions.lookup import SystemName, find_experiment, find_system, specifications_of
+from stresstyp_db.declarations import Argument, Option, question
+from stresstyp_db.questions.common import SYSTEM
+from stresstyp_db.questions.lookup import (
+    SystemName,
+    find_experiment,
+    find_system,
+    specifications_of,
+    typology_experiments,
+)
 from stresstyp_db.store import Store
 
 SHOWN_WORDS = 8
 
 
-def diff(store: Store, a: SystemName, b: SystemName, experiment: str | None = None, words: int = SHOWN_WORDS) -> Answer:
-    """Compare two systems' settings and words. Shares are of uniform input, or of an experiment's."""
-    if words < 0:
-        raise StresstypError(f"--words must be 0 or more, not {words}.")
-    first, second = find_system(store, a), find_system(store, b)
+@question
+def diff(
+    store: Store,
+    a: Annotated[SystemName, SYSTEM._replace(metavar="A", label="System a")],
+    b: Annotated[SystemName, Argument("Another.", label="System b", example="13 or French")],
+    experiment: Annotated[
+        str | None,
+        Option(
+            "Take shares from this experiment's input. Default: uniform.", label="Input of", offers=typology_experiments
+        ),
+    ] = None,
+    words: Annotated[int, Option("How many distinguishing words to list.", low=0)] = SHOWN_WORDS,
+) -> Answer:
+    """Show the settings and the words that separate two systems."""
+    with at_fault("a"):
+        first = find_system(store, a)
+    with at_fault("b"):
+        second = find_system(store, b)
     of_a, of_b = specifications_of(store, first), specifications_of(store, second)
     near_a, near_b = min(product(of_a, of_b), key=lambda pair: (pair[0] ^ pair[1]).bit_count())
     shares = (find_experiment(store, experiment).experiment.inputs if experiment else Inputs()).word_shares()

@@ -1,14 +1,16 @@
 """Which experiments are stored, and how did each do overall?"""
 
 from collections.abc import Sequence
+from typing import Annotated
 
 from stresstyp.learnability.statistics import median_of_counts
 from stresstyp_db.answers import Table, counted
+from stresstyp_db.declarations import Argument, OneOrMore, listed, question
 from stresstyp_db.questions.lookup import coverage_notes, find_experiment, scores, tallied, total_score
-from stresstyp_db.questions.selection import OneOrMore, listed
 from stresstyp_db.store import Store
 
 
+@question
 def experiments(store: Store) -> Table:
     """List the stored experiments with their settings and how much of each has been run."""
     return store.table("""
@@ -28,7 +30,8 @@ def experiments(store: Store) -> Table:
         ORDER BY e.rowid""")
 
 
-def delete_experiments(store: Store, names: OneOrMore[str]) -> Table:
+@question
+def delete_experiments(store: Store, names: Annotated[OneOrMore[str], Argument("The experiments.")]) -> Table:
     """Delete experiments with all their runs, or nothing if a name is unknown. Lists those that remain."""
     from sqlalchemy import delete
 

@@ -1,27 +1,45 @@
 """Which system does this word list have?"""
 
 from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
-from stresstyp.errors import StresstypError
+from stresstyp.errors import named
 from stresstyp.phonology.words import SECONDARY
-from stresstyp.readers.word_list import WordList, read_word_list
-from stresstyp.typology import fitting
-from stresstyp.typology.descriptions import describe
 from stresstyp_db.answers import Answer, Table, counted
+from stresstyp_db.declarations import Argument, Option, question
 from stresstyp_db.questions.lookup import ATTESTING
 from stresstyp_db.store import Store
 
+if TYPE_CHECKING:
+    from stresstyp.readers.word_list import WordList
+    from stresstyp.typology import fitting
+
 MANY_UNREADABLE = 0.1
+SYSTEMS_ON_SCREEN = 10
 
 
-def identify(store: Store, path: Path | str, *, primary_only: bool = False, top: int | None = None) -> Answer:
-    """Rank the systems by their fit to a word list, with the exceptions and the entries that cannot be read.
+@question
+def identify(
+    store: Store,
+    path: Annotated[Path | str, Argument("A table with word and stress columns, or ipa; count is optional.", "FILE")],
+    *,
+    primary_only: Annotated[bool, Option("Compare main stress only, for lists that omit secondary stress.")] = False,
+    top: Annotated[
+        int | None,
+        Option(
+            f"Show N systems, and all that tie for first. Default: all, but {SYSTEMS_ON_SCREEN} on screen.",
+            low=1,
+        ),
+    ] = None,
+) -> Answer:
+    """Rank the systems by their fit to your word list.
 
-    `primary_only` compares main stress alone. `top` shortens the ranking, but never cuts a tie for first place.
-    The database only says which systems are attested, and need not exist.
+    It also gives word shapes that would break a tie, the exceptions to the best fit, and the entries that
+    cannot be read. It works without a database.
     """
-    if top is not None and top < 1:
-        raise StresstypError(f"--top must be 1 or more, not {top}.")
+    from stresstyp.readers.word_list import read_word_list
+    from stresstyp.typology import fitting
+
     word_list = read_word_list(path, primary_only)
     found = fitting.identify(word_list)
     sections = {
@@ -47,7 +65,9 @@ def identify(store: Store, path: Path | str, *, primary_only: bool = False, top:
     return Answer(sections, [*_reading_notes(word_list), *_verdict(word_list, found)])
 
 
-def _ranking(store: Store, found: fitting.Identification, top: int | None) -> Table:
+def _ranking(store: Store, found: "fitting.Identification", top: int | None) -> Table:
+    from stresstyp.typology.descriptions import describe
+
     shown = found.ranking[: max(top, len(found.tied)) if top else None]
     query = f"SELECT id, id IN (SELECT system_id FROM attestations WHERE {ATTESTING}), description FROM systems"
     stored = {} if store.is_blank() else {row[0]: (bool(row[1]), row[2]) for row in store.rows(query)}
@@ -61,13 +81,15 @@ def _ranking(store: Store, found: fitting.Identification, top: int | None) -> Ta
     )
     table = Table(("system_id", "matched", "total", "best", "p_volume", "attested", "description"), rows)
     if len(shown) < len(found.ranking):
-        table.notes.append(f"These are the first {len(shown)} of {len(found.ranking)} systems; --top shows more.")
+        table.notes.append(
+            f"These are the first {len(shown)} of {len(found.ranking)} systems; {named('top')} shows more."
+        )
     if not stored:
         table.notes.append(f"There is no database at {store.path}, so the column attested is empty.")
     return table
 
 
-def _reading_notes(word_list: WordList) -> list[str]:
+def _reading_notes(word_list: "WordList") -> list[str]:
     read, unread = len(word_list.entries), len(word_list.unreadable)
     notes = [f"Read {counted(read, 'entry', 'entries')}{', weighted by count' if word_list.has_counts else ''}."]
     if unread:
@@ -87,7 +109,9 @@ def _percent(share: float) -> str:
     return f"{share if share == 1 else min(share, 0.999):.1%}"
 
 
-def _verdict(word_list: WordList, found: fitting.Identification) -> list[str]:
+def _verdict(word_list: "WordList", found: "fitting.Identification") -> list[str]:
+    from stresstyp.typology import fitting
+
     if found.polysyllabic_share is None:
         return ["The list has only monosyllables, which every system stresses alike. It identifies nothing."]
     best, matched = found.ranking[0]
@@ -111,7 +135,9 @@ def _verdict(word_list: WordList, found: fitting.Identification) -> list[str]:
         )
     if not word_list.primary_only:
         if not any(SECONDARY in entry.stress for entry in word_list.entries):
-            notes.append("The list marks no secondary stress. If it merely leaves it out, use --primary-only.")
+            notes.append(
+                f"The list marks no secondary stress. If it merely leaves it out, use {named('primary_only')}."
+            )
         elif not found.fits_well:
-            notes.append("If the list marks secondary stress only now and then, try --primary-only.")
+            notes.append(f"If the list marks secondary stress only now and then, try {named('primary_only')}.")
     return notes

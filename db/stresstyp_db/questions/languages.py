@@ -1,32 +1,45 @@
 """Which languages are recorded, by which sources, and which of them does no system fit?"""
 
 import unicodedata
+from typing import Annotated
 
 from stresstyp.attestation.records import COMPATIBLE, MATCHES
-from stresstyp.errors import NotFoundError, StresstypError, did_you_mean
+from stresstyp.errors import NotFoundError, at_fault, did_you_mean
 from stresstyp_db.answers import Table
+from stresstyp_db.declarations import Argument, Option, question
+from stresstyp_db.questions.common import SYSTEM
 from stresstyp_db.questions.lookup import ATTESTING, SystemName, find_systems, language_key, tidy_name
 from stresstyp_db.store import Store
 
 NO_MATCH = "none"
 COMPATIBLE_NOTE = "A compatible match leaves the system open, so it does not make a system attested."
 
+SearchArgument = Annotated[
+    str | None,
+    Argument("Part of a language's name; case and accents are ignored.", label="Name", example="any part of it"),
+]
+SourceOption = Annotated[
+    str | None,
+    Option("Only this source's languages.", offers=lambda store: store.column("SELECT name FROM sources ORDER BY 1")),
+]
 
+
+@question
 def languages(
     store: Store,
-    search: str | None = None,
+    search: SearchArgument = None,
     *,
-    source: str | None = None,
-    match: str | None = None,
-    system: SystemName | None = None,
+    source: SourceOption = None,
+    match: Annotated[str | None, Option("Only this kind of match.", "KIND", choices=(*MATCHES, NO_MATCH))] = None,
+    system: Annotated[
+        SystemName | None,
+        Option("Only languages of this system: an id, spec:N or a language.", "SYSTEM", example=SYSTEM.example),
+    ] = None,
 ) -> Table:
-    """List languages, with a row for each source and system that fits. One that none fits has the match `none`.
+    """List languages and the systems that fit them, source by source.
 
-    `search` is any part of a name, in any case, with or without its accents.
+    A language that no system fits has the match none.
     """
-    match = match.strip().lower() if match else None
-    if match not in (None, *MATCHES, NO_MATCH):
-        raise StresstypError(f"There is no match '{match}': choose from {', '.join([*MATCHES, NO_MATCH])}.")
     table = store.table(
         f"""SELECT * FROM (
             SELECT language, source, match, system_id, note, citation FROM attestations
@@ -46,8 +59,12 @@ def languages(
     return found
 
 
-def gaps(store: Store, search: str | None = None, *, source: str | None = None) -> Table:
-    """List the languages that no system fits, each with the nearest system and a word on which it errs."""
+@question
+def gaps(store: Store, search: SearchArgument = None, *, source: SourceOption = None) -> Table:
+    """List the languages that the theory fails to generate.
+
+    Each has the nearest system and a word on which that system errs.
+    """
     table = store.table(
         """SELECT language, source, nearest_system_id, word, language_stress, system_stress, note
         FROM gaps WHERE source = coalesce(:source, source) ORDER BY source, number""",
@@ -60,8 +77,9 @@ def gaps(store: Store, search: str | None = None, *, source: str | None = None) 
     return found
 
 
+@question
 def sources(store: Store) -> Table:
-    """List the sources, with how many languages each has, how many systems it attests, and its gaps."""
+    """List the sources, with their languages, the systems that they attest, their gaps and whom to credit."""
     table = source_table(store)
     for record in table.records():
         if record["path"] is None and not record["languages"]:
@@ -85,6 +103,7 @@ def source_table(store: Store, name: str | None = None) -> Table:
     )
 
 
+@at_fault("source")
 def find_source(store: Store, name: str) -> str:
     known: list[str] = store.column("SELECT name FROM sources")
     name = tidy_name(name)

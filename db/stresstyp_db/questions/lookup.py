@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from stresstyp.attestation import records
-from stresstyp.errors import NotFoundError, StresstypError, did_you_mean
+from stresstyp.errors import NotFoundError, StresstypError, at_fault, did_you_mean
 from stresstyp.experiments.experiment import Experiment
 from stresstyp.learners import find_learner
 from stresstyp.theories.dresher_kaye.parameters import Specification
@@ -59,6 +59,7 @@ def _no_system_for(store: Store, name: str, known: list[str], has_compatible: bo
     )
 
 
+@at_fault("system")
 def find_systems(store: Store, name: SystemName) -> list[int]:
     """One system, unless the name is a language that fits several."""
     text = str(name).strip()
@@ -75,6 +76,7 @@ def find_systems(store: Store, name: SystemName) -> list[int]:
     return [int(text)]
 
 
+@at_fault("system")
 def find_system(store: Store, name: SystemName) -> int:
     first, *others = find_systems(store, name)
     if others:
@@ -94,6 +96,7 @@ class Stored(NamedTuple):
     experiment: Experiment
 
 
+@at_fault("experiment")
 def find_experiment(store: Store, name: str, word_list: bool = False) -> Stored:
     """An experiment on the typology or, if `word_list` allows, on a user's word list."""
     name = unicodedata.normalize("NFC", name)

@@ -1,14 +1,26 @@
 """`ot rank`: Recursive Constraint Demotion on a user's tableaux."""
 
 from pathlib import Path
+from typing import Annotated
 
-from stresstyp.ot.rcd import rank
-from stresstyp.readers.tableaux import read_tableaux
 from stresstyp_db.answers import Answer, Table, counted
+from stresstyp_db.declarations import Argument, Option, question
+
+FileArgument = Annotated[
+    Path | str, Argument("OTSoft tableaux as text, CSV or xlsx; a Praat OTGrammar; or example:r-dropping.")
+]
+PairsOption = Annotated[Path | str | None, Option("The PairDistribution that goes with a Praat OTGrammar.")]
 
 
-def ot_rank(file: Path | str, pairs: Path | str | None = None) -> Answer:
-    """Rank constraints on categorical data. Of the sections `strata` and `conflicts`, one has no rows."""
+@question
+def ot_rank(file: FileArgument, pairs: PairsOption = None) -> Answer:
+    """Rank constraints by Recursive Constraint Demotion.
+
+    Each input must have one winner. The answer is the strata, or the rows that conflict.
+    """
+    from stresstyp.ot.rcd import rank
+    from stresstyp.readers.tableaux import read_tableaux
+
     strata, conflicts, more = rank(read_tableaux(file, pairs))
     ranked = [(number, name) for number, stratum in enumerate(strata, 1) for name in stratum]
     rows = [

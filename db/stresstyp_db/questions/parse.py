@@ -1,39 +1,49 @@
 """What feet and stress does a word get?"""
 
 from collections.abc import Sequence
+from typing import Annotated
 
-from stresstyp.errors import StresstypError
+from stresstyp.errors import StresstypError, at_fault, named
 from stresstyp.phonology.feet import Parse
 from stresstyp.phonology.words import read_word
 from stresstyp.theories.dresher_kaye import grammar
 from stresstyp.theories.dresher_kaye.parameters import NAMES, Settings, Specification, all_specifications, read_settings
 from stresstyp_db.answers import Answer, Table
+from stresstyp_db.declarations import Argument, OneOrMore, Option, listed, question
 from stresstyp_db.questions.lookup import SystemName, find_system, specifications_of
-from stresstyp_db.questions.selection import OneOrMore, listed
 from stresstyp_db.store import Store
 
 
+@question
 def parse(
     store: Store,
-    words: OneOrMore[str],
+    words: Annotated[OneOrMore[str], Argument("Such as CV.CVC.CVV or LHL; any length.", name="word")],
     *,
-    spec: int | None = None,
-    system: SystemName | None = None,
-    settings: Settings | None = None,
-    steps: bool = False,
+    spec: Annotated[int | None, Option("A specification's id.")] = None,
+    system: Annotated[SystemName | None, Option("A system; each distinct parse is shown.", "SYSTEM")] = None,
+    settings: Annotated[Settings | None, Option("A parameter's setting.", "NAME=VALUE", "set")] = None,
+    steps: Annotated[bool, Option("Show the derivation too.")] = False,
 ) -> Table | Answer:
-    """Parse words of any length under a specification, a system, or settings. Only a system needs a database."""
+    """Give words their feet and stress.
+
+    The grammar is a specification, a system, or settings. Only a system needs a database.
+    """
     if sum(choice is not None for choice in (spec, system, settings)) != 1:
-        raise StresstypError("Say which grammar to use, with exactly one of --spec, --system and --set.")
-    forms = [read_word(word) for word in listed(words)]
+        raise StresstypError(
+            f"Say which grammar to use, with exactly one of {named('spec')}, {named('system')} and {named('settings')}."
+        )
+    with at_fault("words"):
+        forms = [read_word(word) for word in listed(words)]
     if not forms:
-        raise StresstypError("Give a word to parse, such as CV.CVC.CV.")
+        raise StresstypError("Give a word to parse, such as CV.CVC.CV.", "words")
     if spec is not None:
-        candidates = [Specification.from_id(spec).id]
+        with at_fault("spec"):
+            candidates = [Specification.from_id(spec).id]
     elif system is not None:
         candidates = specifications_of(store, find_system(store, system))
     else:
-        chosen = read_settings(settings or "").items()
+        with at_fault("settings"):
+            chosen = read_settings(settings or "").items()
         candidates = [n for n, each in enumerate(all_specifications()) if chosen <= each._asdict().items()]
 
     by_word = {word: distinct_parses(word, candidates) for word in forms}
@@ -72,5 +82,5 @@ def _refuse_open_parameters(by_word: dict[str, dict[Parse, list[int]]]) -> None:
     if mattering:
         raise StresstypError(
             f"These parameters are left open, and change the parse of {', '.join(unsettled)}: "
-            f"{', '.join(NAMES[bit] for bit in sorted(mattering))}. Give them with --set."
+            f"{', '.join(NAMES[bit] for bit in sorted(mattering))}. Give them with {named('settings')}."
         )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from stresstyp import StresstypError, __version__
-from stresstyp.errors import NotFoundError
+from stresstyp.errors import NotFoundError, named
 from stresstyp.experiments.batches import GRAMMAR_COLUMNS
 from stresstyp.experiments.training import Trainer
 from stresstyp.learners.kernels.compiled import Floats, Integers
@@ -31,7 +31,8 @@ def replay(store: Store, stored: Stored, system_id: int | None, repeats: Sequenc
         if not found:
             raise NotFoundError(
                 f"{stored.name} has no repeat {repeat} on {f'system {system_id}' if system_id else 'its word list'}. "
-                "Make it with stresstyp run, or choose another."
+                "Make it with stresstyp run, or choose another.",
+                "repeat",
             )
         rows += found
 
@@ -45,7 +46,7 @@ def replay(store: Store, stored: Stored, system_id: int | None, repeats: Sequenc
             version = store.value("SELECT version FROM experiments WHERE name = :name", name=stored.name)
             raise StresstypError(
                 f"Repeat {repeats[run]} of {stored.name} does not replay to its stored outcome. It was made by "
-                f"stresstyp {version} and this is {__version__}: use that version, or run it under a new --name."
+                f"stresstyp {version} and this is {__version__}: use that version, or a new {named('name')}."
             )
         reached = stops <= iterations
         curves.append(Curve(bool(converged), stops[reached], outcomes.history[run, reached]))

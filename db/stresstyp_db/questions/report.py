@@ -7,9 +7,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from stresstyp.errors import at_fault
 from stresstyp.learnability.statistics import chance_of_so_few, median_of_counts, rounded, somers_d, wilson_interval
 from stresstyp.theories import dresher_kaye
 from stresstyp_db.answers import Answer, Table, counted
+from stresstyp_db.declarations import OneOrMore, listed, question
+from stresstyp_db.questions.common import ExperimentsArgument
 from stresstyp_db.questions.experiments import learning_times
 from stresstyp_db.questions.lookup import (
     Score,
@@ -19,7 +22,7 @@ from stresstyp_db.questions.lookup import (
     total_score,
     typology_experiments,
 )
-from stresstyp_db.questions.selection import OneOrMore, attested_systems, listed
+from stresstyp_db.questions.selection import attested_systems
 from stresstyp_db.store import Store
 
 RATE_COLUMNS = ("percent", "ci_low", "ci_high", "published")
@@ -62,9 +65,17 @@ def scored_experiments(store: Store, names: OneOrMore[str]) -> list[Scored]:
     return found
 
 
-def report(store: Store, experiments: OneOrMore[str] = None) -> Answer:
-    """Compute the paper's Tables 1 to 6 for these experiments, by default all, and test its closing claim."""
-    scored = scored_experiments(store, experiments)
+SECTIONS = ("p_volumes", "success", "iterations", "somers_d", "types", "edge_classes", "attested", "attestation_test")
+
+
+@question
+def report(store: Store, experiments: ExperimentsArgument = None) -> Answer:
+    """Compute the paper's tables from the stored runs, and test its closing claim.
+
+    Published figures stand beside those of experiments that have the paper's settings.
+    """
+    with at_fault("experiments"):
+        scored = scored_experiments(store, experiments)
     facts = store.rows("SELECT id, p_volume, type, edge_class FROM systems")
     volumes = {system: volume for system, volume, _, _ in facts}
     types = {system: kind for system, _, kind, _ in facts}

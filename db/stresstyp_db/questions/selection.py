@@ -1,11 +1,12 @@
-"""The filters that choose systems, shared by `systems` and `run`."""
+"""The filters that choose systems, shared by `systems` and `run`. A new one is one record in FILTERS."""
 
 import re
-from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple, TypeAlias, TypedDict, TypeVar
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Annotated, Any, NamedTuple
 
-from stresstyp.errors import StresstypError, did_you_mean
+from stresstyp.errors import StresstypError, at_fault
 from stresstyp.theories.dresher_kaye.parameters import Settings, read_settings
+from stresstyp_db.declarations import Group, OneOrMore, Option, listed
 from stresstyp_db.questions.lookup import (
     ATTESTING,
     Score,
@@ -15,41 +16,37 @@ from stresstyp_db.questions.lookup import (
     find_systems,
     scores,
     systems_of_language,
+    typology_experiments,
 )
 from stresstyp_db.store import Store
 
-Item = TypeVar("Item")
-OneOrMore: TypeAlias = Item | Sequence[Item] | None
+
+class Selection:
+    """The systems that have passed the filters so far, and what was looked up on the way."""
+
+    def __init__(self, store: Store, compatible: bool = False) -> None:
+        self.store, self.compatible = store, compatible
+        self.systems: list[int] = store.column("SELECT id FROM systems ORDER BY id")
+        self.scores: dict[str, dict[int, Score]] = {}
+        """For each experiment that was named."""
+        self.notes: list[str] = []
+
+    def scores_of(self, experiment: str) -> dict[int, Score]:
+        if experiment not in self.scores:
+            stored = find_experiment(self.store, experiment)
+            self.scores[experiment] = scores(self.store, stored.name)
+            self.notes += coverage_notes(self.store, stored, self.scores[experiment])
+        return self.scores[experiment]
 
 
-class Filters(TypedDict, total=False):
-    """Different filters must all hold. Several values are alternatives, except experiments and settings."""
-
-    system: OneOrMore[SystemName]
-    p_volume: OneOrMore[int | str]
-    type: OneOrMore[str]
-    edge_class: OneOrMore[str]
-    settings: Settings | None
-    fails: OneOrMore[str]
-    never_learns: OneOrMore[str]
-    always_learns: OneOrMore[str]
-    attested: bool | None
-    language: OneOrMore[str]
-    compatible: bool
+Predicate = Callable[[Selection, Any], Iterable[int]]
+"""Given a filter's value, the systems that pass."""
 
 
-class Selection(NamedTuple):
-    systems: list[int]
-    scores: dict[str, dict[int, Score]]
-    """For each experiment that was named."""
-    notes: list[str]
-
-
-def listed(value: object) -> list[Any]:
-    """A OneOrMore as a list. Any iterable will do, such as a DataFrame's column."""
-    if value is None:
-        return []
-    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+class Filter(NamedTuple):
+    hint: Any
+    option: Option
+    passing: Predicate
 
 
 def attested_systems(store: Store, compatible: bool = False) -> set[int]:
@@ -57,75 +54,125 @@ def attested_systems(store: Store, compatible: bool = False) -> set[int]:
     return set(store.column(query, compatible=compatible))
 
 
-def select(store: Store, filters: Filters, also_score: Sequence[str] = ()) -> Selection:
-    for name in filters.keys() - Filters.__annotations__.keys():
-        raise StresstypError(f"There is no option '{name}'.{did_you_mean(name, Filters.__annotations__)}")
-    chosen = _by_properties(store, filters)
-    compatible = filters.get("compatible", False)
-    if (attested := filters.get("attested")) is not None:
-        if attested not in (True, False):
-            raise StresstypError(f"attested must be True or False, not {attested!r}.")
-        chosen = (
-            chosen & attested_systems(store, compatible) if attested else chosen - attested_systems(store, compatible)
-        )
-    # An empty list, such as the result of an earlier question, chooses nothing.
-    if filters.get("system") is not None:
-        chosen &= {system for name in listed(filters["system"]) for system in find_systems(store, name)}
-    if filters.get("language") is not None:
-        languages = listed(filters["language"])
-        chosen &= {system for name in languages for system in systems_of_language(store, name, compatible)}
-
-    fails, never, always = map(
-        listed, (filters.get("fails"), filters.get("never_learns"), filters.get("always_learns"))
-    )
-    scored, notes = {}, []
-    for name in dict.fromkeys([*fails, *never, *always, *also_score]):
-        stored = find_experiment(store, name)
-        scored[name] = scores(store, stored.name)
-        notes += coverage_notes(store, stored, scored[name])
-    for name in fails:
-        chosen &= {system for system, score in scored[name].items() if score.learned < score.runs}
-    for name in never:
-        chosen &= {system for system, score in scored[name].items() if score.learned == 0}
-    for name in always:
-        chosen &= {system for system, score in scored[name].items() if score.learned == score.runs}
-    return Selection(sorted(chosen), scored, notes)
+def _by_name(selection: Selection, names: OneOrMore[SystemName]) -> Iterable[int]:
+    # A language's own name may hold a comma, so only a list of ids is split.
+    ids = r"(\s*(spec\s*:\s*)?[0-9]+\s*(,|$))+"
+    for name in map(str, listed(names)):
+        for each in filter(str.strip, name.split(",")) if re.fullmatch(ids, name, re.IGNORECASE) else [name]:
+            yield from find_systems(selection.store, each)
 
 
-def _by_properties(store: Store, filters: Filters) -> set[int]:
-    volumes = [_volume_range(volume) for volume in _split(filters.get("p_volume"))]
-    types = _choices("type", filters.get("type"), ("A", "B", "C", "D"))
-    edges = _choices("edge class", filters.get("edge_class"), ("1-in", "2-in"))
-    chosen = {
-        system
-        for system, volume, kind, edge in store.rows("SELECT id, p_volume, type, edge_class FROM systems")
-        if (filters.get("p_volume") is None or any(low <= volume <= high for low, high in volumes))
-        and (filters.get("type") is None or kind in types)
-        and (filters.get("edge_class") is None or edge in edges)
-    }
-    if settings := read_settings(filters.get("settings") or ""):
-        conditions = " AND ".join(f"{name} = :{name}" for name in settings)
-        chosen &= set(store.column(f"SELECT system_id FROM specifications WHERE {conditions}", **settings))
-    return chosen
-
-
-def _split(values: OneOrMore[int | str]) -> list[str]:
-    return [part.strip() for value in listed(values) for part in str(value).split(",")]
+def _by_volume(selection: Selection, texts: list[str]) -> Iterable[int]:
+    ranges = [_volume_range(text) for text in texts]
+    volumes = selection.store.rows("SELECT id, p_volume FROM systems")
+    return (system for system, volume in volumes if any(low <= volume <= high for low, high in ranges))
 
 
 def _volume_range(text: str) -> tuple[int, float]:
-    bounds = re.fullmatch(r"([0-9]{0,9})\s*(-|–|\.\.|:)?\s*([0-9]{0,9})", text)
+    bounds = re.fullmatch(r"([0-9]{0,18})\s*(-|–|\.\.|:)?\s*([0-9]{0,18})", text)
     if bounds and (bounds[1] or bounds[3]) and (bounds[2] or not bounds[3]):
         low = int(bounds[1] or 1)
-        high = float(bounds[3] or "inf") if bounds[2] else low
+        high = (int(bounds[3]) if bounds[3] else float("inf")) if bounds[2] else low
         if 1 <= low <= high and not text.startswith("-"):
             return low, high
     raise StresstypError(f"'{text}' is not a P-volume: write a number from 1 like 2, or a range like 2-8 or 16-.")
 
 
-def _choices(kind: str, values: OneOrMore[str], allowed: Sequence[str]) -> set[str]:
-    spellings = {choice.lower(): choice for choice in allowed}
-    for value in _split(values):
-        if value.lower() not in spellings:
-            raise StresstypError(f"There is no {kind} '{value}': choose from {', '.join(allowed)}.")
-    return {spellings[value.lower()] for value in _split(values)}
+def _by_column(column: str) -> Predicate:
+    return lambda selection, values: (
+        system for system, value in selection.store.rows(f"SELECT id, {column} FROM systems") if value in values
+    )
+
+
+def _by_settings(selection: Selection, given: Settings) -> Iterable[int]:
+    settings = read_settings(given)
+    conditions = " AND ".join(f"{name} = :{name}" for name in settings) or "1"
+    return selection.store.column(f"SELECT system_id FROM specifications WHERE {conditions}", **settings)
+
+
+def _by_attestation(selection: Selection, wanted: bool) -> Iterable[int]:
+    attested = attested_systems(selection.store, selection.compatible)
+    return (system for system in selection.systems if (system in attested) == wanted)
+
+
+def _by_language(selection: Selection, names: OneOrMore[str]) -> Iterable[int]:
+    return (each for name in listed(names) for each in systems_of_language(selection.store, name, selection.compatible))
+
+
+def _outcome(label: str, about: str, holds: Callable[[Score], bool]) -> Filter:
+    """A filter on how each of the experiments named did."""
+
+    def passing(selection: Selection, names: OneOrMore[str]) -> Iterable[int]:
+        scored = [selection.scores_of(name) for name in listed(names)]
+        return (system for system in selection.systems if all(system in by and holds(by[system]) for by in scored))
+
+    return Filter(OneOrMore[str], Option(about, "EXPERIMENT", label=label, offers=typology_experiments), passing)
+
+
+# Different filters must all hold. Several values are alternatives, except experiments and settings.
+FILTERS = {
+    "system": Filter(
+        OneOrMore[SystemName],
+        Option("Only this system: an id, spec:N or a language.", "SYSTEM", example="33,65 or spec:391"),
+        _by_name,
+    ),
+    "p_volume": Filter(
+        OneOrMore[int | str],
+        Option(
+            "A P-volume such as 2, or a range such as 2-8 or 16-.",
+            "N",
+            split=True,
+            label="P-volume",
+            example="2, 2-8 or 16-",
+        ),
+        _by_volume,
+    ),
+    "type": Filter(
+        OneOrMore[str],
+        Option("The paper's type. Repeat it for either.", "TYPE", choices=("A", "B", "C", "D"), split=True),
+        _by_column("type"),
+    ),
+    "edge_class": Filter(
+        OneOrMore[str],
+        Option("The edge class of types C and D.", "CLASS", choices=("1-in", "2-in"), split=True),
+        _by_column("edge_class"),
+    ),
+    "settings": Filter(
+        Settings | None,
+        Option("One of its specifications has all these settings.", "NAME=VALUE", "set", label="Has the settings"),
+        _by_settings,
+    ),
+    "fails": _outcome(
+        "Failed at least once by", "At least one run of this experiment failed.", lambda s: s.learned < s.runs
+    ),
+    "never_learns": _outcome("Never learned by", "Every run of this experiment failed.", lambda s: s.learned == 0),
+    "always_learns": _outcome(
+        "Always learned by", "Every run of this experiment learned it.", lambda s: s.learned == s.runs
+    ),
+    "attested": Filter(
+        bool | None,
+        Option("Some language attests it.", opposite=("unattested", "No recorded language attests it.")),
+        _by_attestation,
+    ),
+    "language": Filter(OneOrMore[str], Option("This language attests it. Repeat it for either."), _by_language),
+    # It chooses nothing itself, but widens the two before it.
+    "compatible": Filter(
+        bool,
+        Option("Count merely compatible matches as attesting.", label="Compatible matches attest"),
+        lambda selection, _: selection.systems,
+    ),
+}
+FILTER_OPTIONS = Group(lambda: {keyword: Annotated[each.hint, each.option] for keyword, each in FILTERS.items()})
+
+
+def select(store: Store, filters: Mapping[str, Any], also_score: Sequence[str] = ()) -> Selection:
+    """`filters` are those of a question that has FILTER_OPTIONS. An empty list of names chooses nothing."""
+    selection = Selection(store, filters.get("compatible", False))
+    for keyword, each in FILTERS.items():
+        if keyword in filters:
+            with at_fault(keyword):
+                passing = set(each.passing(selection, filters[keyword]))
+            selection.systems = [system for system in selection.systems if system in passing]
+    for name in also_score:
+        selection.scores_of(name)
+    return selection

@@ -7,10 +7,11 @@ from stresstyp.learnability.statistics import median_of_counts
 from stresstyp.theories.dresher_kaye import grammar
 from stresstyp.theories.dresher_kaye.parameters import NAMES, Specification
 from stresstyp_db.answers import Answer, Table
+from stresstyp_db.declarations import question
+from stresstyp_db.questions.common import SystemArgument
 from stresstyp_db.questions.lookup import (
     ATTESTING,
     Score,
-    SystemName,
     coverage_notes,
     find_experiment,
     find_systems,
@@ -27,7 +28,8 @@ WILDCARD = "*"
 CHOSEN = "(SELECT value FROM json_each(:ids))"
 
 
-def show(store: Store, system: SystemName) -> Answer:
+@question
+def show(store: Store, system: SystemArgument) -> Answer:
     """Describe a system: its analyses, telling words, neighbours, languages and results.
 
     A language that fits several systems gives them all.

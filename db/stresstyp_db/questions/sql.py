@@ -2,13 +2,20 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from typing import Annotated
 
-from stresstyp.errors import NotFoundError, StresstypError, did_you_mean
+from stresstyp.errors import NotFoundError, StresstypError, at_fault, did_you_mean
 from stresstyp_db.answers import Answer, Table
+from stresstyp_db.declarations import Argument, Option, question
 from stresstyp_db.store import Store
 
 
-def sql(store: Store, query: str, params: Mapping[str, object] | None = None) -> Table:
+@question
+def sql(
+    store: Store,
+    query: Annotated[str, Argument("The query.")],
+    params: Annotated[Mapping[str, object] | None, Option("The value of each $NAME in the query.")] = None,
+) -> Table:
     """Answer one read-only query in DuckDB's dialect. `$name` in the query is bound to `params["name"]`."""
     from stresstyp_db.sql.engine import Engine
 
@@ -17,6 +24,7 @@ def sql(store: Store, query: str, params: Mapping[str, object] | None = None) ->
     return Engine(store).query(query, plain)
 
 
+@at_fault("param")
 def read_params(pairs: Iterable[str], query: str) -> dict[str, object]:
     """Parameters typed as NAME=VALUE.
 
@@ -39,7 +47,8 @@ def read_params(pairs: Iterable[str], query: str) -> dict[str, object]:
     return params
 
 
-def schema(store: Store, relation: str | None = None) -> Answer:
+@question
+def schema(store: Store, relation: Annotated[str | None, Argument("Only this relation.")] = None) -> Answer:
     """Explain each relation and its columns, or one relation's."""
     from stresstyp_db.schema.relations import relations
 

@@ -1,19 +1,34 @@
 """Which systems pass these filters?"""
 
-from typing import Unpack
+from typing import Annotated, Any
 
 from stresstyp_db.answers import Table
-from stresstyp_db.questions.lookup import ATTESTING, Score
-from stresstyp_db.questions.selection import Filters, OneOrMore, attested_systems, listed, select
+from stresstyp_db.declarations import OneOrMore, Option, listed, question
+from stresstyp_db.questions.lookup import ATTESTING, Score, typology_experiments
+from stresstyp_db.questions.selection import FILTER_OPTIONS, attested_systems, select
 from stresstyp_db.store import Store
 
 
-def systems(store: Store, *, experiment: OneOrMore[str] = None, **filters: Unpack[Filters]) -> Table:
-    """List the systems that pass every filter. With experiments named, show their scores, worst first.
+@question(groups=[FILTER_OPTIONS])
+def systems(
+    store: Store,
+    *,
+    experiment: Annotated[
+        OneOrMore[str],
+        Option(
+            "Also show this experiment's results, without filtering by them.",
+            label="Show the results of",
+            offers=typology_experiments,
+        ),
+    ] = None,
+    **filters: Any,
+) -> Table:
+    """List the stress systems that pass every filter.
 
-    `experiment` adds an experiment's scores without filtering by them.
+    With an experiment named, it shows the runs that learned each, worst first.
     """
-    chosen, scores, notes = select(store, filters, listed(experiment))
+    selection = select(store, filters, listed(experiment))
+    chosen, scores, notes = selection.systems, selection.scores, selection.notes
     compatible = filters.get("compatible", False)
     attested = attested_systems(store, compatible)
     facts = {row[0]: row for row in store.rows("SELECT id, p_volume, type, description FROM systems")}

@@ -1,9 +1,11 @@
 """Where does the Triggering Learning Algorithm get stuck?"""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 from stresstyp.learnability.statistics import rounded
 from stresstyp_db.answers import Answer, Table
+from stresstyp_db.declarations import Argument, question
+from stresstyp_db.questions.common import SystemArgument
 from stresstyp_db.questions.lookup import SystemName, find_system
 from stresstyp_db.store import Store
 
@@ -14,8 +16,11 @@ QUERY = "SELECT system_id, trapped_starts, success_probability FROM traps"
 DIGITS = 10
 
 
-def traps(store: Store, system: SystemName | None = None) -> Table | Answer:
-    """Solve the TLA exactly for every system, or for one with its sinkholes, and store what is new."""
+@question(sections=lambda arguments: ("traps", "sinkholes") if "system" in arguments else ())
+def traps(
+    store: Store, system: Annotated[SystemName | None, Argument("Only this system, with its sinkholes.")] = None
+) -> Table | Answer:
+    """Solve the Triggering Learning Algorithm exactly, and store the result."""
     if system is None:
         _solve_and_store(store, store.column("SELECT id FROM systems EXCEPT SELECT system_id FROM traps"))
         return store.table(QUERY)
@@ -27,7 +32,8 @@ def traps(store: Store, system: SystemName | None = None) -> Table | Answer:
     )
 
 
-def sinkholes(store: Store, system: SystemName) -> Table:
+@question
+def sinkholes(store: Store, system: SystemArgument) -> Table:
     """The wrong specifications that the TLA can never leave, likeliest first."""
     system_of = dict(store.rows("SELECT id, system_id FROM specifications"))
     rows = (

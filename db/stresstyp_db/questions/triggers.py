@@ -1,11 +1,10 @@
 """Which of a system's words are triggers, in Gibson & Wexler's sense?"""
 
-import numpy as np
-
 from stresstyp.theories.dresher_kaye.parameters import PARAMETERS, SPECIFICATION_COUNT
-from stresstyp.typology.systems import typology
 from stresstyp_db.answers import Table
-from stresstyp_db.questions.lookup import SystemName, find_system
+from stresstyp_db.declarations import question
+from stresstyp_db.questions.common import SystemArgument
+from stresstyp_db.questions.lookup import find_system
 from stresstyp_db.store import Store
 
 COLUMNS = ("parameter", "trigger", "value", "word", "stress", "words", "specification_id", "other_value_too")
@@ -17,8 +16,13 @@ NOTE = (
 )
 
 
-def triggers(store: Store, system: SystemName) -> Table:
+@question
+def triggers(store: Store, system: SystemArgument) -> Table:
     """Say for each parameter whether it has a global trigger, only local ones, or none, with the shortest."""
+    import numpy as np
+
+    from stresstyp.typology.systems import typology
+
     target = typology().system(find_system(store, system))
     words, _, codes = typology().outputs
     stresses, members = typology().stresses(target), np.array(target.specifications)

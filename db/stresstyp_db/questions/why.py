@@ -1,40 +1,52 @@
 """Why does a learner fail on a system?"""
 
 from collections import defaultdict
+from typing import TYPE_CHECKING, Annotated
 
-from stresstyp.errors import StresstypError
-from stresstyp.experiments.batches import ENDING_COLUMNS, GRAMMAR_COLUMNS
-from stresstyp.experiments.tasks import Task
-from stresstyp.experiments.training import Trainer
-from stresstyp.learnability.diagnosis import HELD, LOST, Blamed, Failure, blame_settings, count_local_optima, spread
+from stresstyp.errors import StresstypError, named
 from stresstyp.learnability.statistics import rounded
-from stresstyp.learners.kernels.compiled import Floats
 from stresstyp.phonology.feet import Parse
 from stresstyp.phonology.words import MAIN
 from stresstyp.theories.dresher_kaye import grammar
 from stresstyp_db.answers import Answer, Table, counted
+from stresstyp_db.declarations import Option, question
+from stresstyp_db.questions.common import ExperimentOption, SystemArgument
 from stresstyp_db.questions.findings import EXPLAINED_RIVALS, findings
-from stresstyp_db.questions.lookup import LEARNED, Stored, SystemName, find_experiment, find_system, specifications_of
-from stresstyp_db.questions.replay import replay
+from stresstyp_db.questions.lookup import LEARNED, Stored, find_experiment, find_system, specifications_of
 from stresstyp_db.questions.show import plainest
 from stresstyp_db.store import Store
+
+if TYPE_CHECKING:
+    from stresstyp.experiments.tasks import Task
+    from stresstyp.learnability.diagnosis import Failure
+    from stresstyp.learners.kernels.compiled import Floats
 
 REPLAYED_RUNS = 20
 SHOWN_WORDS = 5
 NOTABLE_PROBABILITY = 0.1
 RIVAL_COLUMNS = ("system_id", "runs", "settled", "stuck", "probability", "wrong_words", "wrong_share", "description")
 RIVAL_NOTE = (
-    f"runs counts the failed runs in which the system was likeliest, settled those that gave it {HELD} or more, and "
+    "runs counts the failed runs in which the system was likeliest, settled those that gave it {held} or more, and "
     "stuck those of them that no single change would improve. probability is its mean over all failed runs."
 )
 
 Differences = dict[str, tuple[Parse, Parse]]
 
 
-def why(store: Store, system: SystemName, experiment: str = "edpl", words: int = SHOWN_WORDS) -> Answer:
-    """Explain an experiment's failures on a system: the rivals, the settings that were lost, the words missed."""
-    if words < 0:
-        raise StresstypError(f"--words must be 0 or more, not {words}.")
+@question
+def why(
+    store: Store,
+    system: SystemArgument,
+    experiment: ExperimentOption = "edpl",
+    words: Annotated[int, Option("How many wrong words to list for each rival.", low=0)] = SHOWN_WORDS,
+) -> Answer:
+    """Explain why learning a system fails.
+
+    It shows the rivals that failed runs ended in, the settings lost and when, and the words missed.
+    """
+    from stresstyp.experiments.training import Trainer
+    from stresstyp.learnability.diagnosis import HELD, count_local_optima, spread
+
     target, stored = find_system(store, system), find_experiment(store, experiment)
     runs, failures = _read_runs(store, stored, target)
     shares = {word: share for word, share in stored.experiment.inputs.word_shares().items() if share}
@@ -67,7 +79,7 @@ def why(store: Store, system: SystemName, experiment: str = "edpl", words: int =
             ]
 
     settings = _settings(store, stored, target, failures, task)
-    rival_table = Table(RIVAL_COLUMNS, rivals, [RIVAL_NOTE] if rivals else [], "Rivals")
+    rival_table = Table(RIVAL_COLUMNS, rivals, [RIVAL_NOTE.format(held=HELD)] if rivals else [], "Rivals")
     told = [
         f"{stored.name} failed {len(failures):,} of {counted(runs, 'run')} on system {target}: {descriptions[target]}.",
         *findings(rival_table, settings, leanings, overall.error if overall else None),
@@ -86,12 +98,15 @@ def why(store: Store, system: SystemName, experiment: str = "edpl", words: int =
     return Answer(sections)
 
 
-def _notable(probabilities: Floats) -> dict[int, float]:
+def _notable(probabilities: "Floats") -> dict[int, float]:
     likeliest = probabilities.argsort(kind="stable")[::-1][:EXPLAINED_RIVALS].tolist()
     return {row + 1: float(probabilities[row]) for row in likeliest if probabilities[row] >= NOTABLE_PROBABILITY}
 
 
-def _read_runs(store: Store, stored: Stored, target: int) -> tuple[int, list[Failure]]:
+def _read_runs(store: Store, stored: Stored, target: int) -> "tuple[int, list[Failure]]":
+    from stresstyp.experiments.batches import ENDING_COLUMNS, GRAMMAR_COLUMNS
+    from stresstyp.learnability.diagnosis import Failure
+
     if "parameters" not in stored.experiment.learner.modules:
         raise StresstypError(
             f"{stored.name} ranks constraints, so it has no parameters to blame. Its rankings are in runs.ranking, "
@@ -104,7 +119,9 @@ def _read_runs(store: Store, stored: Stored, target: int) -> tuple[int, list[Fai
         target=target,
     )
     if not rows:
-        raise StresstypError(f"{stored.name} was never run on system {target}. Run it with --system {target}.")
+        raise StresstypError(
+            f"{stored.name} was never run on system {target}. Run it with {named('system')} {target}.", "experiment"
+        )
     return len(rows), [
         Failure(repeat, system, probability, spec, chances)
         for learned, repeat, system, probability, spec, *chances in rows
@@ -112,7 +129,10 @@ def _read_runs(store: Store, stored: Stored, target: int) -> tuple[int, list[Fai
     ]
 
 
-def _settings(store: Store, stored: Stored, target: int, failures: list[Failure], task: Task) -> Table:
+def _settings(store: Store, stored: Stored, target: int, failures: "list[Failure]", task: "Task") -> Table:
+    from stresstyp.learnability.diagnosis import HELD, LOST, Blamed, blame_settings
+    from stresstyp_db.questions.replay import replay
+
     columns, title = Blamed._fields, "Settings that the nearest right analysis needed, and that runs lost or left open"
     if not failures:
         return Table(columns, (), title=title)

@@ -12,21 +12,11 @@ from stresstyp.typology.analyses import compact
 from stresstyp.typology.descriptions import describe
 from stresstyp.typology.outputs import footing
 from stresstyp.typology.systems import typology
-from stresstyp_db.answers import Table
 from stresstyp_db.schema import typology as models
 from stresstyp_db.schema.ot import OtAnalysis
-from stresstyp_db.store import Store
 from stresstyp_db.writing.bundled_sources import load_bundled
 from stresstyp_db.writing.ot_analyses import store_analyses
 from stresstyp_migrations.upgrade import upgrade
-
-
-def build(store: Store) -> Table:
-    """Create the database, or add what an existing one lacks. It is one transaction and touches no run."""
-    with store.writing(create=True) as connection:
-        complete(connection, restore_sources=True)
-    counts = ((name, store.value(f"SELECT count(*) FROM {name}")) for name in ("specifications", "words", "systems"))
-    return Table(("relation", "rows"), counts, [f"{store.path} is ready."])
 
 
 def complete(connection: Connection, restore_sources: bool = False) -> None:

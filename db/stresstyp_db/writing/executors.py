@@ -7,7 +7,7 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from stresstyp.errors import StresstypError
+from stresstyp.errors import StresstypError, named
 from stresstyp.experiments.settings import JOBS
 
 CONNECT_SECONDS = 10
@@ -29,7 +29,9 @@ def cores() -> int:
 def workers(jobs: int | None = None, scheduler: str | None = None) -> Iterator[Workers]:
     if scheduler is not None:
         if jobs is not None:
-            raise StresstypError("--jobs sets local threads, and with --scheduler there are none. Give one.")
+            raise StresstypError(
+                f"{named('jobs')} sets local threads, and with {named('scheduler')} there are none. Give one."
+            )
         with _cluster(scheduler) as executor:
             yield Workers(executor, CLUSTER_BACKLOG)
         return
@@ -46,7 +48,9 @@ def _cluster(address: str) -> Iterator[Executor]:
     try:
         from distributed import Client
     except ImportError as error:
-        raise StresstypError('--scheduler needs the cluster extra. In a clone: pip install ".[cluster]"') from error
+        raise StresstypError(
+            f'{named("scheduler")} needs the cluster extra. In a clone: pip install ".[cluster]"'
+        ) from error
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -2,30 +2,38 @@
 
 from contextlib import ExitStack
 from pathlib import Path
-
-import duckdb
+from typing import TYPE_CHECKING, Annotated
 
 from stresstyp import StresstypError, __version__
-from stresstyp.readers.files import FORMULA
 from stresstyp_db.answers import Answer, Table
+from stresstyp_db.declarations import Argument, Option, question
 from stresstyp_db.files import replacing
 from stresstyp_db.presentation.formats import Format, write_text
 from stresstyp_db.questions.experiments import experiments
 from stresstyp_db.questions.sql import schema
-from stresstyp_db.schema.relations import relations
 from stresstyp_db.sql.copies import copy_statement, quoted
-from stresstyp_db.sql.engine import Engine
 from stresstyp_db.store import Store
+
+if TYPE_CHECKING:
+    from stresstyp_db.sql.engine import Engine
 
 FORMATS = ("csv", "parquet")
 ADVICE = 'Stress patterns are text. In R: read.csv("outputs.csv", colClasses = c(stress = "character"))'
 
 
-def export(store: Store, folder: Path | str, format: str = "csv") -> Table:
-    """Write every relation into a folder, all from one state of the database, with a note of versions and seeds."""
-    folder, kind = Path(folder), format.lower()
-    if kind not in FORMATS:
-        raise StresstypError(f"An export is csv or parquet, not '{format}'.")
+@question
+def export(
+    store: Store,
+    folder: Annotated[Path | str, Argument("The folder to write to.", "DIR")],
+    format: Annotated[str, Option("The files' format.", "FORMAT", choices=FORMATS)] = "csv",
+) -> Table:
+    """Write every relation to a file, all from one state of the database, with a note of versions and seeds."""
+    import duckdb
+
+    from stresstyp_db.schema.relations import relations
+    from stresstyp_db.sql.engine import Engine
+
+    folder, kind = Path(folder), format
     # With more threads DuckDB buffers rows to keep them in order.
     engine = Engine(store, threads=1)
     note = folder / f"about-{kind}.txt"
@@ -46,7 +54,9 @@ def export(store: Store, folder: Path | str, format: str = "csv") -> Table:
     return Table(("relation", "rows", "file"), rows, [f"Versions, seeds and columns are explained in {note}."])
 
 
-def _write(engine: Engine, relation: str, path: Path) -> int:
+def _write(engine: "Engine", relation: str, path: Path) -> int:
+    from stresstyp.readers.files import FORMULA
+
     columns = []
     for name, kind, *_ in engine.execute(f"DESCRIBE {relation}").fetchall():
         column = quoted(name, '"')

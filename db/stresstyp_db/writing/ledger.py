@@ -8,6 +8,7 @@ from itertools import islice, repeat
 from sqlalchemy import Connection, delete, insert, select
 
 from stresstyp import StresstypError, __version__
+from stresstyp.errors import named
 from stresstyp.experiments.batches import Batch, Columns
 from stresstyp.experiments.experiment import Experiment
 from stresstyp_db.questions.lookup import runs_of
@@ -29,7 +30,7 @@ def register(store: Store, experiments: Mapping[str, Experiment]) -> None:
                 raise StresstypError(
                     f"The experiment {name} exists with other settings "
                     f"({Experiment.from_definition(stored).default_name}, not {experiment.default_name}). "
-                    "Choose another --name, or remove it with stresstyp experiments --delete."
+                    f"Choose another {named('name')}, or remove it with stresstyp experiments --delete."
                 )
 
 

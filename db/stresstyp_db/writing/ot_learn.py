@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Annotated
 
 from stresstyp.errors import StresstypError, named
 from stresstyp.ot.settings import GradualSettings, require_whole
-from stresstyp.readers.praat import encode_grammar
-from stresstyp.readers.tableaux import read_tableaux
 from stresstyp_db.answers import Answer
+from stresstyp_db.declarations import Option, question
 from stresstyp_db.files import refuse_overwriting, replacing
+from stresstyp_db.questions.ot_rank import FileArgument, PairsOption
 from stresstyp_db.store import Store
 
 MAX_RUNS = 1000
@@ -17,26 +18,32 @@ MAX_GENERATED_FREQUENCIES = 5_000_000
 Location = Path | str
 
 
+@question(sections=("rankings", "pairwise", "frequencies"))
 def ot_learn(
     store: Store,
-    file: Location,
-    pairs: Location | None = None,
+    file: FileArgument,
+    pairs: PairsOption = None,
     *,
-    runs: int = 1,
-    steps: int = GradualSettings.steps,
-    seed: int = GradualSettings.seed,
-    rule: str = GradualSettings.rule,
-    plasticity: float = GradualSettings.plasticity,
-    final_plasticity: float = GradualSettings.final_plasticity,
-    noise: float = GradualSettings.noise,
-    initial: Mapping[str, float] | None = None,
-    plot: Location | None = None,
-    save: Location | None = None,
+    steps: Annotated[int, Option("Data to hear in each run.")] = GradualSettings.steps,
+    runs: Annotated[int, Option("Runs to make. The tables give their means.")] = 1,
+    seed: Annotated[int, Option("The same seed gives the same runs.")] = GradualSettings.seed,
+    rule: Annotated[str, Option("The update rule: symmetric, or Magri's calibrated.")] = GradualSettings.rule,
+    plasticity: Annotated[float, Option("The plasticity at the first step.")] = GradualSettings.plasticity,
+    final_plasticity: Annotated[float, Option("The plasticity at the last step.")] = GradualSettings.final_plasticity,
+    noise: Annotated[float, Option("The standard deviation of the evaluation noise.")] = GradualSettings.noise,
+    initial: Annotated[
+        Mapping[str, float] | None, Option("Start a constraint elsewhere than at 100.", "NAME=VALUE", example="Max=50")
+    ] = None,
+    plot: Annotated[Location | None, Option("Draw the best run's ranking history as .png, .svg or .pdf.")] = None,
+    save: Annotated[Location | None, Option("Write the best run's grammar for Praat.")] = None,
 ) -> Answer:
-    """Learn a stochastic OT grammar. The sections are `rankings`, `pairwise` and `frequencies`.
+    """Learn a stochastic OT grammar with the Gradual Learning Algorithm.
 
-    The runs are stored if the database exists. `plot` and `save` name files for the best-fitting run.
+    It needs no database. Where there is one, the runs and the tableaux are stored in it.
     """
+    from stresstyp.readers.praat import encode_grammar
+    from stresstyp.readers.tableaux import read_tableaux
+
     settings = GradualSettings(steps, plasticity, final_plasticity, noise, rule.strip().lower(), seed, initial or {})
     tableaux = read_tableaux(file, pairs)
     require_whole("number of runs", runs, 1, min(MAX_RUNS, MAX_GENERATED_FREQUENCIES // len(tableaux.rows())))

@@ -46,7 +46,9 @@ def _named(experiments: list[Experiment], name: str) -> dict[str, Experiment]:
     """The name itself or, in a sweep, the name with what tells the cells apart."""
     name = unicodedata.normalize("NFC", name)
     if name != name.strip() or not 0 < len(name) <= MAX_NAME_LENGTH or not name.isprintable():
-        raise StresstypError(f"--name takes 1 to {MAX_NAME_LENGTH} printable characters, with no space at either end.")
+        raise StresstypError(
+            f"{named('name')} takes 1 to {MAX_NAME_LENGTH} printable characters, with no space at either end."
+        )
     labels = [[experiment.learner.name, *experiment.departures.values()] for experiment in experiments]
     shared = set(labels[0]).intersection(*labels)
     cells = {
@@ -57,7 +59,7 @@ def _named(experiments: list[Experiment], name: str) -> dict[str, Experiment]:
         if given != experiment.default_name and _misleads(given, experiment):
             raise StresstypError(
                 f"The name {given} is kept for the learner and settings that it spells out. "
-                f"Choose another, or leave out --name to get {experiment.default_name}."
+                f"Choose another, or leave out {named('name')} to get {experiment.default_name}."
             )
     return cells
 

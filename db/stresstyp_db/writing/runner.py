@@ -4,30 +4,36 @@ import json
 import logging
 import time
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import FIRST_COMPLETED, Future, wait
 from itertools import islice
 from pathlib import Path
-from typing import Unpack
+from typing import TYPE_CHECKING, Annotated, Any
 
 from stresstyp.errors import StresstypError, named
-from stresstyp.experiments.batches import Batch, Columns, run_batch
 from stresstyp.experiments.experiment import PAPER_RUNS, Experiment
 from stresstyp.experiments.inputs import Weights, make_inputs
 from stresstyp.experiments.settings import RUNS
+from stresstyp.learners import LEARNERS, sweepable_settings
 from stresstyp_db.answers import Table, counted
+from stresstyp_db.declarations import Argument, Group, OneOrMore, Option, listed, question, swept
+from stresstyp_db.questions.common import JobsOption, SchedulerOption
 from stresstyp_db.questions.experiments import summarise_runs, word_list_outcomes
 from stresstyp_db.questions.lookup import representable_systems
-from stresstyp_db.questions.replay import require_continuity
-from stresstyp_db.questions.selection import Filters, OneOrMore, Selection, listed, select
-from stresstyp_db.sql.copies import refresh_if_large
+from stresstyp_db.questions.selection import FILTER_OPTIONS, Selection, select
 from stresstyp_db.store import Store
-from stresstyp_db.writing import ledger
-from stresstyp_db.writing.executors import Workers, workers
 from stresstyp_db.writing.planning import plan_experiments
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
+    from stresstyp.experiments.batches import Batch, Columns
+    from stresstyp_db.writing import ledger
+    from stresstyp_db.writing.executors import Workers
 
 COMMIT_SECONDS = 1.0
 COMMIT_RUNS = 20_000
 MOST_UNREADABLE_SHOWN = 50
+
+SETTING_OPTIONS = Group(lambda: {name: swept(setting) for name, setting in sweepable_settings().items()})
 
 Progress = Callable[[str, int, int], None]
 """Told an experiment's name, its new runs so far, and how many there will be."""
@@ -37,34 +43,40 @@ def unwatched(name: str, done: int, total: int) -> None:
     """The Progress of a run that nobody watches."""
 
 
+@question(groups=[SETTING_OPTIONS, FILTER_OPTIONS])
 def run(
     store: Store,
-    learners: OneOrMore[str],
+    learners: Annotated[
+        OneOrMore[str], Argument(f"Any of {', '.join(LEARNERS)}.", name="learner", completions=LEARNERS)
+    ],
     *,
-    runs: int = PAPER_RUNS,
-    seed: OneOrMore[int] = None,
-    rate: OneOrMore[float] = None,
-    samples: OneOrMore[int] = None,
-    batch: OneOrMore[int] = None,
-    patience: OneOrMore[float] = None,
-    max_iterations: OneOrMore[int] = None,
-    noise: OneOrMore[float] = None,
-    syllable_weights: Weights | None = None,
-    length_weights: Weights | None = None,
-    frequencies: Path | str | None = None,
-    data: Path | str | None = None,
-    primary_only: bool = False,
-    name: str | None = None,
-    jobs: int | None = None,
-    scheduler: str | None = None,
+    runs: Annotated[int, Option(RUNS.help, low=RUNS.lowest, high=RUNS.highest)] = PAPER_RUNS,
+    syllable_weights: Annotated[
+        Weights | None, Option("Each syllable type's relative frequency.", "CV=1,CVC=1,CVV=4")
+    ] = None,
+    length_weights: Annotated[
+        Weights | None, Option("Each length's share of tokens; others get none.", "1=5,2=10,...")
+    ] = None,
+    frequencies: Annotated[Path | str | None, Option("A table with the columns word and count.")] = None,
+    data: Annotated[Path | str | None, Option("Learn this word list, as identify reads it, not the systems.")] = None,
+    primary_only: Annotated[bool, Option("The word list leaves secondary stress out.")] = False,
+    name: Annotated[str | None, Option("The experiment's name. Default: from its settings.")] = None,
+    jobs: JobsOption = None,
+    scheduler: SchedulerOption = None,
     progress: Progress = unwatched,
-    **filters: Unpack[Filters],
+    **options: Any,
 ) -> Table:
-    """Run learners on the chosen systems, or on the word list `data`. Several values of a number make a sweep."""
-    numbers = {"seed": seed, "rate": rate, "samples": samples, "batch": batch, "patience": patience}
-    numbers |= {"max_iterations": max_iterations, "noise": noise}
-    grid = {setting: values for setting, given in numbers.items() if (values := listed(given))}
-    runs = int(RUNS.checked(runs))
+    """Run learners on the systems, by default under the paper's protocol.
+
+    Only missing runs are made, so after an interruption the same command finishes the job.
+    """
+    from stresstyp_db.questions.replay import require_continuity
+    from stresstyp_db.sql.copies import refresh_if_large
+    from stresstyp_db.writing import ledger
+    from stresstyp_db.writing.executors import workers
+
+    grid = {setting: values for setting, given in SETTING_OPTIONS.pick(options).items() if (values := listed(given))}
+    filters = FILTER_OPTIONS.pick(options)
     tally, notes = _read_word_list(data, primary_only) if data is not None else (None, [])
     inputs = make_inputs(syllable_weights, length_weights, frequencies, tally, primary_only)
     experiments = plan_experiments(listed(learners), grid, inputs, name)
@@ -106,22 +118,24 @@ def _read_word_list(path: Path | str, primary_only: bool) -> tuple[list[tuple[st
     return words.tally(), notes
 
 
-def _command(experiments: Mapping[str, Experiment], filters: Filters) -> str:
+def _command(experiments: Mapping[str, Experiment], filters: Mapping[str, Any]) -> str:
     """Text that is the same whenever the same experiments and filters are given, in whatever order."""
     given = {name: value.items() if isinstance(value, Mapping) else value for name, value in filters.items()}
-    conditions = {name: sorted(map(str, listed(value))) for name, value in given.items() if value is not None}
+    conditions = {name: sorted(map(str, listed(value))) for name, value in given.items()}
     return json.dumps([sorted(experiments), conditions], sort_keys=True)
 
 
-def _select(store: Store, command: str, filters: Filters, word_list: bool) -> Selection:
+def _select(store: Store, command: str, filters: Mapping[str, Any], word_list: bool) -> Selection:
+    from stresstyp_db.writing import ledger
+
     if word_list:
-        if any(value is not None for name, value in filters.items() if name != "compatible"):
+        if filters.keys() - {"compatible"}:
             raise StresstypError(f"{named('data')} trains on a word list, not on systems. Drop the filters.")
-        return Selection([], {}, [])
+        return Selection(store)
     selection = select(store, filters)
     if (chosen := ledger.recall_systems(store, command)) is not None:
         resuming = f"This command was interrupted, and goes on with the {counted(len(chosen), 'system')} that it chose."
-        selection = selection._replace(systems=chosen, notes=[resuming])
+        selection.systems, selection.notes = chosen, [resuming]
     if filters.get("settings"):
         logging.getLogger("stresstyp").warning(
             "The settings only choose which systems to learn: learners still set every parameter. "
@@ -132,7 +146,7 @@ def _select(store: Store, command: str, filters: Filters, word_list: bool) -> Se
 
 def _targets(
     store: Store, experiments: Mapping[str, Experiment], selection: Selection, by_name: bool
-) -> dict[str, ledger.Targets]:
+) -> "dict[str, ledger.Targets]":
     if any(experiment.inputs.data for experiment in experiments.values()):
         return dict.fromkeys(experiments, (None,))
     targets: dict[str, ledger.Targets] = {}
@@ -149,8 +163,13 @@ def _targets(
 
 
 def _work(
-    store: Store, pool: Workers, batches: Iterator[tuple[str, Batch]], totals: Mapping[str, int], progress: Progress
+    store: Store, pool: "Workers", batches: "Iterator[tuple[str, Batch]]", totals: Mapping[str, int], progress: Progress
 ) -> None:
+    from concurrent.futures import FIRST_COMPLETED, wait
+
+    from stresstyp.experiments.batches import run_batch
+    from stresstyp_db.writing import ledger
+
     done = dict.fromkeys(totals, 0)
     pending: dict[Future[Columns], tuple[str, Batch]] = {}
     finished: list[tuple[str, Batch, Columns]] = []

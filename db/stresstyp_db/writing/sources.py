@@ -1,27 +1,38 @@
 """Imports and removes sources. Each is one transaction."""
 
 from pathlib import Path
+from typing import Annotated
 
 from stresstyp.attestation.records import WALS
-from stresstyp.attestation.sources import default_name, locate, read_source
-from stresstyp.errors import StresstypError
+from stresstyp.errors import StresstypError, named
 from stresstyp_db.answers import Table
+from stresstyp_db.declarations import Argument, Option, question
 from stresstyp_db.questions.languages import find_source, source_table
 from stresstyp_db.questions.lookup import tidy_name
 from stresstyp_db.questions.selection import attested_systems
 from stresstyp_db.store import Store
-from stresstyp_db.writing.attestations import delete_source, source_paths, store_source
-from stresstyp_db.writing.bundled_sources import load_bundled
 
 MAX_SOURCE_NAME_LENGTH = 200
 
 
-def import_source(store: Store, path: Path | str, source: str | None = None, citation: str | None = None) -> Table:
-    """Import annotations, an index of acceptors, or WALS, whole or not at all.
+@question
+def import_source(
+    store: Store,
+    path: Annotated[
+        Path | str,
+        Argument("A table with language and system columns, one with language and acceptor, or WALS in CLDF.", "PATH"),
+    ],
+    source: Annotated[str | None, Option("The source to create or replace. Default: named after the file.")] = None,
+    citation: Annotated[str | None, Option("Whom to credit for the source.", "TEXT")] = None,
+) -> Table:
+    """Import your annotations, an index of acceptors, or WALS.
 
-    The source is named after the file unless `source` names it. Importing it again replaces it.
-    `citation` says whom to credit.
+    It is all or nothing, and importing a source again replaces it.
     """
+    from stresstyp.attestation.sources import default_name, locate, read_source
+    from stresstyp_db.writing.attestations import source_paths, store_source
+    from stresstyp_db.writing.bundled_sources import load_bundled
+
     before = len(attested_systems(store))
     file = locate(path)
     name = _checked(default_name(file) if source is None else source)
@@ -34,7 +45,7 @@ def import_source(store: Store, path: Path | str, source: str | None = None, cit
         if source is None and paths.get(name, origin) != origin:
             raise StresstypError(
                 f"There is already a source '{name}', from {paths[name] or 'the program itself'}. "
-                f"To replace it, add --source '{name}'; to keep both, give --source another name."
+                f"To replace it, add {named('source')} '{name}'; to keep both, give {named('source')} another name."
             )
         store_source(connection, name, contents, origin)
         load_bundled(connection, restore_removed=False)
@@ -43,14 +54,20 @@ def import_source(store: Store, path: Path | str, source: str | None = None, cit
     if others := [other for other in paths if other != name and paths[other] == origin]:
         table.notes.append(f"This file was also imported as {' and '.join(others)}.")
     if contents.kind == WALS:
-        table.notes.append("WALS gives compatible matches only, which count as attested only with --compatible.")
+        table.notes.append(
+            f"WALS gives compatible matches only, which count as attested only with {named('compatible')}."
+        )
     if table.column("gaps")[0]:
         table.notes.append("stresstyp attest gaps lists the languages that no system fits.")
     return table
 
 
-def remove_source(store: Store, source: str) -> Table:
-    """Remove a source with all its languages, and show what it held."""
+@question
+def remove_source(store: Store, source: Annotated[str, Argument("A name from attest list.")]) -> Table:
+    """Remove a source and all its languages, and show what it held."""
+    from stresstyp_db.writing.attestations import delete_source
+    from stresstyp_db.writing.bundled_sources import load_bundled
+
     name = find_source(store, source)
     table = source_table(store, name)
     before = len(attested_systems(store))

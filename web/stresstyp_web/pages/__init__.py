@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from fastapi import FastAPI, Request, Response
 
-from stresstyp_web.arguments import given_in
+from stresstyp_web.asking import given_in
 from stresstyp_web.pages import console, experiments, languages, playground, system, systems
 from stresstyp_web.pages.visit import Visit
 from stresstyp_web.site import Site

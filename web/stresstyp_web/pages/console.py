@@ -5,7 +5,7 @@ from fastapi import Response
 from stresstyp_db.answers import Table
 from stresstyp_db.questions.cookbook import recipes
 from stresstyp_web import api, public
-from stresstyp_web.arguments import ask, read
+from stresstyp_web.asking import ask, read
 from stresstyp_web.endpoints import DESCRIPTION, OUTPUT
 from stresstyp_web.pages.visit import Visit
 

@@ -7,7 +7,7 @@ from stresstyp_db.questions.compare import compare
 from stresstyp_db.questions.experiments import experiments, summarise_runs
 from stresstyp_db.questions.lookup import typology_experiments
 from stresstyp_db.questions.report import report
-from stresstyp_web.arguments import ask
+from stresstyp_web.asking import ask
 from stresstyp_web.pages.visit import Visit
 
 FIGURES = {

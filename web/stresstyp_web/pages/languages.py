@@ -4,10 +4,11 @@ from fastapi import Response
 
 from stresstyp.attestation.records import COMPATIBLE, MATCHES
 from stresstyp_db.answers import Table
+from stresstyp_db.declarations import Option, Parameter
 from stresstyp_db.questions.languages import COMPATIBLE_NOTE, NO_MATCH, languages
 from stresstyp_db.store import Store
 from stresstyp_web import public
-from stresstyp_web.arguments import Parameter, ParameterError, ask, take
+from stresstyp_web.asking import ParameterError, ask, take
 from stresstyp_web.pages.visit import Visit
 
 ROWS_ON_A_PAGE = 500
@@ -15,7 +16,7 @@ ROWS_ON_A_PAGE = 500
 
 def languages_page(visit: Visit) -> Response:
     with visit.trying():
-        page = take(visit.given, Parameter("page", kind=int)).get("page", 1)
+        page = take(visit.given, Parameter("page", int, Option(""))).get("page", 1)
         found = ask(languages, visit.store, visit.given)
         starts = range(0, len(found.rows) or 1, ROWS_ON_A_PAGE)
         if not 1 <= page <= len(starts):

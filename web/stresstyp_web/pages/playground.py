@@ -5,10 +5,11 @@ from fastapi import Response
 from stresstyp.errors import StresstypError
 from stresstyp.theories.dresher_kaye.parameters import NAMES, PARAMETERS, Specification, read_settings
 from stresstyp_db.answers import Answer
+from stresstyp_db.declarations import Option, Parameter
 from stresstyp_db.questions.analyses import analyses
 from stresstyp_db.questions.parse import parse
 from stresstyp_db.questions.systems import systems
-from stresstyp_web.arguments import Parameter, ParameterError, ask, read
+from stresstyp_web.asking import ParameterError, ask, read
 from stresstyp_web.links import command, url
 from stresstyp_web.pages.languages import attesting_languages
 from stresstyp_web.pages.visit import Visit
@@ -22,7 +23,12 @@ def playground_page(visit: Visit) -> Response:
     """`spec` gives all the settings at once, and a parameter given by name overrides it."""
     store, spec = visit.store, FIRST_GRAMMAR
     with visit.trying():
-        chosen = read(visit.given, Parameter("word"), Parameter("spec", kind=int), *map(Parameter, NAMES))
+        chosen = read(
+            visit.given,
+            Parameter("word", str, Option("")),
+            Parameter("spec", int, Option("")),
+            *(Parameter(name, str, Option("")) for name in NAMES),
+        )
         word = chosen.pop("word", FIRST_WORD)
         try:
             spec = Specification.from_id(chosen.pop("spec", spec.id))

@@ -3,11 +3,12 @@
 from fastapi import Response
 from fastapi.responses import RedirectResponse
 
+from stresstyp_db.declarations import Option, Parameter
 from stresstyp_db.questions.diff import diff
 from stresstyp_db.questions.lookup import find_experiment, find_system
 from stresstyp_db.questions.show import show
 from stresstyp_db.questions.why import why
-from stresstyp_web.arguments import Parameter, ParameterError, ask, read
+from stresstyp_web.asking import ParameterError, ask, read
 from stresstyp_web.links import command, url
 from stresstyp_web.pages.languages import attesting_languages
 from stresstyp_web.pages.systems import TYPES
@@ -16,7 +17,7 @@ from stresstyp_web.pages.visit import Visit
 
 def system_page(visit: Visit) -> Response:
     store, name = visit.store, visit.path["system"]
-    chosen = read(visit.given, Parameter("experiment"), Parameter("repeat", kind=int))
+    chosen = read(visit.given, Parameter("experiment", str, Option("")), Parameter("repeat", int, Option("")))
     answer = show(store, name)
     system = answer["system"].column("id")[0]
     if "accounts" in answer.sections and set(answer["accounts"].column("system_id")) != {system}:
@@ -52,7 +53,7 @@ def system_page(visit: Visit) -> Response:
 
 def why_page(visit: Visit) -> Response:
     store = visit.store
-    options = read(visit.given, Parameter("experiment"), Parameter("words", kind=int))
+    options = read(visit.given, Parameter("experiment", str, Option("")), Parameter("words", int, Option("")))
     system = find_system(store, visit.path["system"])
     given = visit.given | {"system": [str(system)]}
     answer = visit.site.answers.recall(store, ("why", repr(given)), lambda: ask(why, store, given))

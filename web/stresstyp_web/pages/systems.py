@@ -5,10 +5,11 @@ from typing import NamedTuple
 from fastapi import Response
 
 from stresstyp_db.answers import counted
+from stresstyp_db.declarations import Option, Parameter
 from stresstyp_db.questions.lookup import typology_experiments
 from stresstyp_db.questions.systems import systems
 from stresstyp_db.store import Store
-from stresstyp_web.arguments import Parameter, ask, parameters_of, read, take
+from stresstyp_web.asking import ask, parameters_of, read, take
 from stresstyp_web.links import command
 from stresstyp_web.pages.visit import Visit
 from stresstyp_web.tables import sorted_by
@@ -38,7 +39,7 @@ def systems_page(visit: Visit) -> Response:
     store, given = visit.store, visit.given
     experiments = typology_experiments(store)
     with visit.trying():
-        sort = take(given, Parameter("sort")).get("sort")
+        sort = take(given, Parameter("sort", str, Option(""))).get("sort")
         table = sorted_by(ask(systems, store, given), sort)
         named = [
             name for key in ("experiment", "fails", "never_learns", "always_learns") for name in given.get(key, [])
@@ -50,7 +51,7 @@ def systems_page(visit: Visit) -> Response:
         options |= {"set": options.pop("settings", None), "unattested": options.get("attested") is False}
         visit.show(table=table, sort=sort, groups=groups, coloured_by=coloured_by, options=options)
         visit.show(notes=list(dict.fromkeys(table.notes + notes)), equivalent=command("systems", **options))
-    return visit.render("systems.html", experiments=experiments, types=TYPES, shades=SHADES)
+    return visit.render("systems.html", controls=visit.controls(systems), types=TYPES, shades=SHADES)
 
 
 def _map(

@@ -1,13 +1,14 @@
 """One request for a page."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
 from fastapi import Response
 
 from stresstyp.errors import StresstypError
 from stresstyp_db.store import Store
-from stresstyp_web.arguments import Given, status_of
+from stresstyp_web.asking import Given, parameters_of, status_of
+from stresstyp_web.forms import Control, controls
 from stresstyp_web.rendering import render
 from stresstyp_web.site import Site
 
@@ -26,6 +27,10 @@ class Visit:
             yield
         except StresstypError as error:
             self._problem = error
+
+    def controls(self, question: Callable[..., object]) -> list[Control]:
+        """A question's form, filled in as the URL has it."""
+        return [each for parameter in parameters_of(question) for each in controls(parameter, self.store, self._typed)]
 
     def show(self, **values: object) -> None:
         self._values |= values

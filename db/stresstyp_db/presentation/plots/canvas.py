@@ -1,13 +1,14 @@
 """What all figures share: size, colours, and saving."""
 
 from pathlib import Path
-from typing import Any, BinaryIO
-
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from stresstyp.errors import StresstypError
 from stresstyp_db.files import replacing
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 IMAGE_FORMATS = ("png", "svg", "pdf")
 PAGE_WIDTH_INCHES = 6.5
@@ -17,12 +18,14 @@ DASHES = ("-", "--", ":", "-.", (0, (7, 1.5)), (0, (4, 1, 1, 1, 1, 1)))
 MARKERS = "osD^vP*Xph<>"
 
 
-def new_figure(height: float = 3.6) -> Figure:
+def new_figure(height: float = 3.6) -> "Figure":
     """A figure as wide as a printed page. It uses no global state, so threads can draw at once."""
+    from matplotlib.figure import Figure
+
     return Figure(figsize=(PAGE_WIDTH_INCHES, height), layout="constrained")
 
 
-def tidy(axes: Axes) -> Axes:
+def tidy(axes: "Axes") -> "Axes":
     axes.spines[["top", "right"]].set_visible(False)
     axes.tick_params(labelsize=8)
     axes.xaxis.label.set_fontsize(9)
@@ -49,11 +52,11 @@ def image_format(path: Path) -> str:
     return kind
 
 
-def write_figure(figure: Figure, out: BinaryIO | Path, kind: str) -> None:
+def write_figure(figure: "Figure", out: BinaryIO | Path, kind: str) -> None:
     figure.savefig(out, format=kind, dpi=300)
 
 
-def save_figure(figure: Figure, path: Path) -> None:
+def save_figure(figure: "Figure", path: Path) -> None:
     kind = image_format(path)
     with replacing(path) as scratch:
         write_figure(figure, scratch, kind)

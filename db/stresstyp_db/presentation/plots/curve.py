@@ -1,17 +1,32 @@
 """One run's grammar over time."""
 
-from matplotlib.figure import Figure
+from typing import TYPE_CHECKING, Annotated
 
 from stresstyp.errors import StresstypError
+from stresstyp.experiments.settings import RUNS
 from stresstyp.theories.dresher_kaye.parameters import PARAMETERS
+from stresstyp_db.declarations import Argument, Option, question
 from stresstyp_db.presentation.plots.canvas import COLOURS, line_style, literal, new_figure, tidy
+from stresstyp_db.questions.common import ExperimentOption
 from stresstyp_db.questions.lookup import SystemName, find_experiment, find_system
-from stresstyp_db.questions.replay import Curve, replay
 from stresstyp_db.store import Store
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
-def plot_curve(store: Store, system: SystemName | None = None, experiment: str = "edpl", repeat: int = 1) -> Figure:
-    """Replay a run and draw each parameter's probability. An experiment on a word list takes no system."""
+    from stresstyp_db.questions.replay import Curve
+
+
+@question
+def plot_curve(
+    store: Store,
+    system: Annotated[SystemName | None, Argument("The target; none for an experiment on a word list.")] = None,
+    experiment: ExperimentOption = "edpl",
+    repeat: Annotated[int, Option("Which of its runs.", low=1, high=RUNS.highest)] = 1,
+) -> "Figure":
+    """Replay a run and draw its grammar over time."""
+    from stresstyp_db.questions.replay import replay
+
     stored = find_experiment(store, experiment, word_list=system is None)
     if system is None and not stored.experiment.inputs.data:
         raise StresstypError("Name the system whose run to draw, as in: stresstyp plot curve 13")
@@ -24,7 +39,7 @@ def plot_curve(store: Store, system: SystemName | None = None, experiment: str =
     return figure
 
 
-def _parameters(curve: Curve) -> Figure:
+def _parameters(curve: "Curve") -> "Figure":
     """A panel each: eleven lines in one could not be told apart, least of all in grey."""
     figure = new_figure(4.2)
     panels = figure.subplots(3, 4, sharex=True).ravel()
@@ -41,7 +56,7 @@ def _parameters(curve: Curve) -> Figure:
     return figure
 
 
-def _rankings(curve: Curve) -> Figure:
+def _rankings(curve: "Curve") -> "Figure":
     from stresstyp.theories.tesar_smolensky import CONSTRAINTS
 
     figure = new_figure(4.2)

@@ -1,24 +1,26 @@
 """Experiments side by side: success by type and by P-volume, and the time to learn."""
 
 from collections.abc import Iterator
-from typing import Any
-
-import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from typing import TYPE_CHECKING, Any
 
 from stresstyp.errors import StresstypError
+from stresstyp_db.declarations import OneOrMore, question
 from stresstyp_db.presentation.plots.canvas import COLOURS, MARKERS, line_style, literal, new_figure, tidy
+from stresstyp_db.questions.common import ExperimentsArgument
 from stresstyp_db.questions.experiments import learning_times
 from stresstyp_db.questions.report import Scored, scored_experiments, split_rates
-from stresstyp_db.questions.selection import OneOrMore
 from stresstyp_db.store import Store
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 MOST_SERIES = 24
 SUCCESS = "Runs that learn (%), with 95% intervals"
 
 
-def plot_types(store: Store, experiments: OneOrMore[str] = None) -> Figure:
+@question
+def plot_types(store: Store, experiments: ExperimentsArgument = None) -> "Figure":
     """Draw success by type and learner."""
     figure, axes, scored = _start(store, experiments)
     types = dict(store.rows("SELECT id, type FROM systems"))
@@ -33,7 +35,8 @@ def plot_types(store: Store, experiments: OneOrMore[str] = None) -> Figure:
     return _finish(figure, axes)
 
 
-def plot_volume(store: Store, experiments: OneOrMore[str] = None) -> Figure:
+@question
+def plot_volume(store: Store, experiments: ExperimentsArgument = None) -> "Figure":
     """Draw success against P-volume."""
     figure, axes, scored = _start(store, experiments)
     volumes = dict(store.rows("SELECT id, p_volume FROM systems"))
@@ -45,8 +48,11 @@ def plot_volume(store: Store, experiments: OneOrMore[str] = None) -> Figure:
     return _finish(figure, axes)
 
 
-def plot_iterations(store: Store, experiments: OneOrMore[str] = None) -> Figure:
+@question
+def plot_iterations(store: Store, experiments: ExperimentsArgument = None) -> "Figure":
     """Draw the share of all runs that have learned by each iteration. A line ends at its experiment's limit."""
+    import numpy as np
+
     figure, axes, scored = _start(store, experiments)
     for index, experiment in enumerate(scored):
         limit = store.value("SELECT max_iterations FROM experiments WHERE name = :name", name=experiment.name)
@@ -57,7 +63,7 @@ def plot_iterations(store: Store, experiments: OneOrMore[str] = None) -> Figure:
     return _finish(figure, axes)
 
 
-def _start(store: Store, experiments: OneOrMore[str]) -> tuple[Figure, Axes, list[Scored]]:
+def _start(store: Store, experiments: OneOrMore[str]) -> "tuple[Figure, Axes, list[Scored]]":
     scored = [experiment for experiment in scored_experiments(store, experiments) if experiment.scores]
     if not scored:
         raise StresstypError("There are no runs to draw. Make some first, as in: stresstyp run edpl")
@@ -72,6 +78,8 @@ def _label(experiment: Scored) -> str:
 
 
 def _rates(scored: list[Scored], groups: dict[int, Any]) -> Iterator[tuple[dict[str, Any], list[dict[str, Any]]]]:
+    import numpy as np
+
     for index, experiment in enumerate(scored):
         rates = [rate for rate in split_rates([experiment], groups, "group").records() if rate["runs"]]
         percent, low, high = (np.array([rate[key] for rate in rates]) for key in ("percent", "ci_low", "ci_high"))
@@ -80,7 +88,7 @@ def _rates(scored: list[Scored], groups: dict[int, Any]) -> Iterator[tuple[dict[
         yield {"label": _label(experiment), **marks, **bars}, rates
 
 
-def _finish(figure: Figure, axes: Axes) -> Figure:
+def _finish(figure: "Figure", axes: "Axes") -> "Figure":
     axes.set_ylim(-3, 103)
     axes.grid(axis="y", color="0.9", linewidth=0.6)
     figure.legend(loc="outside right upper", fontsize=8, frameon=False)

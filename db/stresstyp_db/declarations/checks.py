@@ -1,0 +1,125 @@
+"""Checks an argument against its declaration, and makes plain values of NumPy's and pandas's."""
+
+import os
+import reprlib
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from numbers import Real
+from pathlib import Path
+from types import NoneType, UnionType
+from typing import Any, Union, get_args, get_origin
+
+from stresstyp.errors import StresstypError, named
+from stresstyp_db.declarations.parameters import Parameter, listed
+
+EXPECTED = {
+    str: "text",
+    int: "a whole number",
+    float: "a number",
+    bool: "True or False",
+    Path: "a path",
+    Sequence: "a list of such",
+    Iterable: "a list of such",
+    Mapping: "a dictionary",
+}
+
+
+class _MismatchError(Exception):
+    pass
+
+
+def checked(parameter: Parameter, value: object) -> Any:
+    kinds = _alternatives(parameter.hint)
+    if parameter.repeatable and isinstance(value, list) and not kinds.keys() & {Sequence, Iterable}:
+        value = _assignments(parameter, value, get_args(kinds[Mapping])[1])
+    try:
+        plain = _conformed(value, parameter.hint)
+    except _MismatchError:
+        expected = " or ".join(dict.fromkeys(EXPECTED[kind] for kind in kinds if kind in EXPECTED))
+        raise StresstypError(f"{named(parameter.keyword)} must be {expected}, not {reprlib.repr(value)}.") from None
+    if plain is None or isinstance(plain, dict):
+        return plain
+    if parameter.option.split:
+        plain = [part.strip() for each in listed(plain) for part in str(each).split(",")]
+    return [_allowed(parameter, each) for each in plain] if isinstance(plain, list) else _allowed(parameter, plain)
+
+
+def _alternatives(hint: Any) -> dict[Any, Any]:
+    """The members of a union, each under its bare type."""
+    members = get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
+    merged: dict[Any, Any] = {}
+    for member in members:
+        merged.setdefault(get_origin(member) or member, member)
+    return merged
+
+
+def _conformed(value: Any, hint: Any) -> Any:
+    for member in get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,):
+        with suppress(_MismatchError):
+            return _as(value, get_origin(member) or member, get_args(member))
+    raise _MismatchError
+
+
+def _as(value: Any, kind: Any, arguments: tuple[Any, ...]) -> Any:
+    if getattr(value, "ndim", None) == 0:
+        value = value.item()
+    number = isinstance(value, Real) and not isinstance(value, bool)
+    if kind in (object, Any) or (kind is NoneType and value is None):
+        return value
+    if kind is bool and isinstance(value, int) and value in (0, 1):
+        return bool(value)
+    if kind is int and number and value % 1 == 0:
+        return int(value)
+    if kind is float and number:
+        return value
+    if kind is str and isinstance(value, str):
+        return str(value)
+    if kind is Path and isinstance(value, str | os.PathLike):
+        # Text stays text: as a Path, it would lose a trailing slash or a leading ./
+        return value if isinstance(value, str) else Path(value)
+    if kind is Mapping and isinstance(value, Mapping):
+        return {_conformed(key, arguments[0]): _conformed(each, arguments[1]) for key, each in value.items()}
+    # Iterating a dictionary or a whole DataFrame would give its keys.
+    if kind in (Sequence, Iterable) and isinstance(value, Iterable) and getattr(value, "ndim", 1) == 1:
+        if isinstance(value, str | bytes | Mapping):
+            raise _MismatchError
+        return [_conformed(each, arguments[0]) for each in value]
+    raise _MismatchError
+
+
+def _assignments(parameter: Parameter, texts: list[object], kind: type) -> dict[str, object]:
+    values = {}
+    for text in texts:
+        name, equals, value = unicodedata.normalize("NFC", str(text)).rpartition("=")
+        try:
+            if not equals:
+                raise ValueError
+            values[name.strip()] = value.strip() if kind is object else kind(value.strip())
+        except ValueError:
+            like = f"like '{parameter.option.example}'" if parameter.option.example else "as NAME=VALUE"
+            raise StresstypError(f"Cannot read {named(parameter.keyword)} '{text}'. Write it {like}.") from None
+    return values
+
+
+def _allowed(parameter: Parameter, value: Any) -> Any:
+    option = parameter.option
+    if option.choices:
+        spellings = {choice.casefold(): choice for choice in option.choices}
+        if (spelled := str(value).strip().casefold()) not in spellings:
+            raise StresstypError(
+                f"There is no {parameter.name.replace('_', ' ')} '{value}': choose from {', '.join(option.choices)}.",
+                parameter.keyword,
+            )
+        return spellings[spelled]
+    low, high = option.low, option.high
+    within = (low is None or value >= low) and (high is None or value <= high)
+    if within and not (option.exclusive and value in (low, high)):
+        return value
+    if option.exclusive:
+        bounds = f"lie between {low:,} and {high:,}"
+    elif low is None or high is None:
+        bounds = f"be {high:,} or less" if low is None else f"be {low:,} or more"
+    else:
+        bounds = f"be {EXPECTED[parameter.kind]} from {low:,} to {high:,}"
+    raise StresstypError(f"{named(parameter.keyword)} must {bounds}, not {value}.")

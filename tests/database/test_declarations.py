@@ -1,0 +1,137 @@
+"""One record serves every interface, and arguments are checked once."""
+
+import inspect
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from fastapi.testclient import TestClient
+
+from stresstyp import StresstypError
+from stresstyp.errors import named
+from stresstyp.experiments.settings import Setting
+from stresstyp.learners import LEARNERS
+from stresstyp_db import Database
+from stresstyp_db.answers import Answer, Table
+from stresstyp_db.declarations import Option
+from stresstyp_db.declarations.wording import reworded
+from stresstyp_db.questions.selection import FILTERS, Filter
+from stresstyp_web.app import create_app
+
+
+@pytest.fixture
+def registering(monkeypatch):
+    """Commands are made on import, so they are imported afresh after a record is added, and again afterwards."""
+
+    def forget():
+        for name in ("run", "systems"):
+            sys.modules.pop(f"stresstyp_cli.commands.{name}", None)
+
+    forget()
+    yield monkeypatch.setitem
+    forget()
+
+
+def test_a_new_filter_is_one_record(registering, cli, built_path):
+    option = Option("Its id is at most this.", low=1, high=99)
+    registering(FILTERS, "up_to", Filter(int | None, option, lambda _, last: range(1, last + 1)))
+    web = TestClient(create_app(built_path), base_url="http://localhost")
+
+    assert [row["id"] for row in cli("systems", "--up-to", 2, "--format", "json", "--db", built_path).json()] == [1, 2]
+    assert list(Database(built_path).systems(up_to=2).id) == [1, 2]
+    assert [row["id"] for row in web.get("/api/systems?up_to=2").json()] == [1, 2]
+    assert all("Its id is at most this." in cli(command, "--help").out for command in ("systems", "run"))
+    assert 'name="up_to" value="2"' in web.get("/systems?up_to=2").text
+    described = {
+        each["name"]: each for each in web.get("/openapi.json").json()["paths"]["/api/systems"]["get"]["parameters"]
+    }
+    assert described["up_to"]["description"] == "Its id is at most this."
+    assert described["up_to"]["schema"] == {"type": "integer", "minimum": 1, "maximum": 99}
+
+    bounds = "must be a whole number from 1 to 99, not 0."
+    assert cli("systems", "--up-to", 0, "--db", built_path).err == f"Error: --up-to {bounds}"
+    assert web.get("/api/systems?up_to=0").json() == {"error": f"up_to: up_to {bounds}", "parameters": ["up_to"]}
+    with pytest.raises(StresstypError, match=f"^up_to {bounds}"):
+        Database(built_path).systems(up_to=0)
+
+
+def test_a_learner_with_a_new_setting_is_one_record(registering, cli, fresh_db):
+    random = LEARNERS["random"]
+    settings = {**random.settings, Setting("whimsy", "How whimsical it is.", 0, 9): 1}
+    registering(LEARNERS, "whimsical", random._replace(name="whimsical", settings=settings))
+
+    assert "How whimsical it is. Repeat it to sweep." in " ".join(cli("run", "--help").out.split())
+    ran = cli("run", "whimsical", "--whimsy", 2, "--whimsy", 3, "--system", 4, "--format", "json", "--db", fresh_db)
+    assert [row["experiment"] for row in ran.json()] == ["whimsical-whimsy2", "whimsical-whimsy3"]
+    assert list(Database(fresh_db).run("whimsical", whimsy=4, system=4).experiment) == ["whimsical-whimsy4"]
+    assert (
+        "--whimsy must be a whole number from 0 to 9" in cli("run", "whimsical", "--whimsy", 10, "--db", fresh_db).err
+    )
+
+
+@pytest.mark.parametrize(
+    ("method", "arguments", "fault"),
+    [
+        ("compare", {"a": "edpl", "b": "random", "alpha": "small"}, "alpha"),
+        ("compare", {"a": "edpl", "b": "random", "alpha": float("nan")}, "alpha"),
+        ("compare", {"a": "edpl", "b": 5}, "b"),
+        ("compare", {"a": "edpl", "b": "nobody"}, "b"),
+        ("compare", {"a": "edpl"}, "b"),
+        ("diff", {"a": 1, "b": 2, "words": 1.5}, "words"),
+        ("show", {"system": None}, "system"),
+        ("show", {"system": [1, 2]}, "system"),
+        ("show", {"system": True}, "system"),
+        ("systems", {"attested": "no"}, "attested"),
+        ("systems", {"fails": 3}, "fails"),
+        ("systems", {"settings": 3}, "settings"),
+        ("systems", {"system": pd.DataFrame({"id": [1]})}, "system"),
+        ("systems", {"system": [1, float("nan")]}, "system"),
+        ("systems", {"p_volumes": 2}, "p_volumes"),
+        ("parse", {"words": [1], "spec": 1}, "words"),
+        ("parse", {"words": "LL", "spec": "one"}, "spec"),
+        ("run", {"learners": "edpl", "rate": "fast"}, "rate"),
+        ("run", {"learners": "edpl", "syllable_weights": {"CV": "a"}}, "syllable_weights"),
+        ("identify", {"path": 3}, "path"),
+        ("sql", {"query": "SELECT 1", "params": 3}, "params"),
+    ],
+)
+def test_a_wrong_argument_is_named(studied_path, method, arguments, fault):
+    with pytest.raises(StresstypError) as raised:
+        getattr(Database(studied_path), method)(**arguments)
+    assert raised.value.parameters == (fault,)
+    assert "--" not in str(raised.value)
+
+
+def test_values_from_numpy_and_pandas_are_plain_values(studied_path):
+    db = Database(Path(studied_path))
+    found = db.systems(p_volume=np.int64(2), attested=np.True_, fails=np.str_("edpl"))
+    assert found.equals(db.systems(p_volume=2, attested=True, fails="edpl"))
+    for ids in (found.id, found.id.to_numpy(), found.id.astype(float), set(found.id), iter(found.id)):
+        assert sorted(db.systems(system=ids).id) == sorted(found.id)
+    assert db.systems(system=found.id[:0]).empty
+
+
+def test_a_method_shows_its_groups_options():
+    assert {"rate", "never_learns"} < inspect.signature(Database.run).parameters.keys()
+    assert "alpha: The chance of any false alarm to allow. Default: 0.05." in Database.compare.__doc__
+
+
+def test_a_single_option_given_twice_is_refused(cli, built_path):
+    assert cli("parse", "LL", "--spec", 1, "--spec", 2, "--db", built_path).err == "Error: Give --spec only once."
+
+
+def test_no_mark_is_left_in_an_answer():
+    text = f"Raise {named('steps')}."
+    answer = reworded(Answer({"a": Table(("n", "advice"), [(1, text)], [text], text)}, [f"{text}!"]), str.upper)
+    assert (answer["a"].column("advice"), answer["a"].title) == (["Raise STEPS."], "Raise STEPS.")
+    assert answer.notes == ["Raise STEPS.!", "Raise STEPS."]
+
+
+def test_reading_every_declaration_imports_nothing_heavy():
+    arguments = [sys.executable, "-X", "importtime", "-m", "stresstyp_cli", "--help"]
+    lines = subprocess.run(arguments, capture_output=True, text=True, check=True).stderr.splitlines()
+    heavy = {"numba", "numpy", "pandas", "scipy", "sqlalchemy", "matplotlib", "pyarrow", "duckdb", "pydantic"}
+    assert {line.rpartition("|")[2].strip() for line in lines}.isdisjoint(heavy)

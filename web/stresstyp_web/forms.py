@@ -1,0 +1,31 @@
+"""A form's controls, from a question's declared parameters."""
+
+from typing import NamedTuple
+
+from stresstyp_db.declarations import Parameter
+from stresstyp_db.store import Store
+from stresstyp_web.asking import Given
+
+
+class Control(NamedTuple):
+    parameter: Parameter
+    value: str
+    menu: dict[str, str] | None
+    """Each value with its label, or None for a field to type in."""
+
+
+def controls(parameter: Parameter, store: Store, given: Given) -> list[Control]:
+    """One for each value that the URL gives, so that sending the form loses none."""
+    menu = _menu(parameter, store)
+    values = given.get(parameter.name) or [""]
+    return [Control(parameter, value, menu and {**menu, value: menu.get(value, value)}) for value in values]
+
+
+def _menu(parameter: Parameter, store: Store) -> dict[str, str] | None:
+    option = parameter.option
+    if parameter.kind is bool:
+        return {"": "any", "true": "yes", "false": "no"} if option.opposite else {"": "no", "true": "yes"}
+    if not (option.choices or option.offers):
+        return None
+    values = option.offers(store) if option.offers else option.choices
+    return {"": parameter.shown_default or ("any" if option.choices else "–"), **{value: value for value in values}}
