@@ -2,16 +2,16 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from stresstyp.errors import StresstypError
-from stresstyp.readers.files import Grid, read_grids
+from stresstyp.readers.files import Grid, open_sheets
 
 MAX_ROWS_ABOVE_HEADER = 50
+MAX_ROWS = 200_000
 
 _DECIMAL_OR_THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 
@@ -42,23 +42,28 @@ class UserTable(NamedTuple):
         try:
             yield
         except StresstypError as error:
-            raise StresstypError(f"{self.path}, line {record.line}: {error}") from error
+            raise StresstypError(f"{self.path}, line {record.line}: {error.message}") from error
 
     def amount_reader(self, column: str) -> Callable[[str], float]:
-        """`read_amount` for this column, whose other cells may settle what 1,234 or 1.234 means."""
-        marks = {_decimal_mark(text) for text in {record.cells[column] for record in self.records}} - {None}
+        return amount_reader({record.cells[column] for record in self.records}, self.separator)
 
-        @cache
-        def read(text: str) -> float:
-            doubtful = _DECIMAL_OR_THOUSANDS.fullmatch(text)
-            if doubtful and self.separator and len(marks) == 1:
-                return float(text.replace(doubtful[1], "." if doubtful[1] in marks else ""))
-            # Only a workbook, or a file separated by commas, vouches for a decimal point.
-            if doubtful and self.separator not in (None, ","):
-                raise AmbiguousAmountError(text)
-            return read_amount(text, self.separator)
 
-        return read
+def amount_reader(column: Collection[str], separator: str | None) -> Callable[[str], float]:
+    """`read_amount` for a column, whose other cells may settle what 1,234 or 1.234 means."""
+    marks = {_decimal_mark(text) for text in column if not text.isdecimal()} - {None}
+    # Commas between cells speak for a decimal point, but not beside whole numbers: 35 and 1.200 may both be counts.
+    pointed = separator == "," and not any(text.isdecimal() for text in column)
+
+    def read(text: str) -> float:
+        doubtful = _DECIMAL_OR_THOUSANDS.fullmatch(text)
+        if doubtful and separator and len(marks) == 1:
+            return float(text.replace(doubtful[1], "." if doubtful[1] in marks else ""))
+        # A workbook's number is what it seems, unless a last zero shows that it is text.
+        if doubtful and not pointed and (separator or text.endswith("0")):
+            raise AmbiguousAmountError(text)
+        return read_amount(text, separator)
+
+    return read
 
 
 def _decimal_mark(text: str) -> str | None:
@@ -77,16 +82,22 @@ def read_table(path: Path | str, *layouts: Sequence[str], optional: Sequence[str
     The header decides the separator or the sheet. Rows above it and other columns are ignored.
     """
     path = Path(path)
-    grids = read_grids(path)
-    found = [(grid, header) for grid in grids if (header := _find_header(grid, layouts))]
+    sheets = open_sheets(path)
+    grids = [sheet.first(MAX_ROWS_ABOVE_HEADER + 1) for sheet in sheets]
+    found = [
+        (sheet, header) for sheet, grid in zip(sheets, grids, strict=True) if (header := _find_header(grid, layouts))
+    ]
     if not found:
         faults = [grid.fault for grid in grids if grid.fault and not grid.rows]
         wanted = ", or ".join(" and ".join(f"'{name}'" for name in layout) for layout in layouts)
         raise StresstypError(f"{path}, {faults[0]}." if faults else f"{path} has no header row that names {wanted}.")
-    if len(found) > 1 and found[0][0].sheet is not None:
-        sheets = " and ".join(f"'{grid.sheet}'" for grid, _ in found)
-        raise StresstypError(f"{path} has such a table on the sheets {sheets}. Keep one.")
-    grid, (position, names, layout) = max(found, key=lambda pair: len(pair[1].names))
+    if len(found) > 1 and found[0][0].name is not None:
+        several = " and ".join(f"'{sheet.name}'" for sheet, _ in found)
+        raise StresstypError(f"{path} has such a table on the sheets {several}. Keep one.")
+    sheet, (position, names, layout) = max(found, key=lambda pair: len(pair[1].names))
+    grid = sheet.first(position + MAX_ROWS + 2)
+    if len(grid.rows) > position + MAX_ROWS + 1:
+        raise StresstypError(f"{path} is over the limit of {MAX_ROWS:,} rows.")
     if grid.fault:
         raise StresstypError(f"{path}, {grid.fault}.")
 
@@ -117,9 +128,14 @@ class _Header(NamedTuple):
     layout: Sequence[str]
 
 
+def column_name(cell: str) -> str:
+    """A heading in lower case, with underscores between its words."""
+    return re.sub(r"[\s-]+", "_", cell.casefold())
+
+
 def _find_header(grid: Grid, layouts: Sequence[Sequence[str]]) -> _Header | None:
     for position, row in enumerate(grid.rows[: MAX_ROWS_ABOVE_HEADER + 1]):
-        names = [re.sub(r"[\s-]+", "_", cell.casefold()) for cell in row.cells]
+        names = list(map(column_name, row.cells))
         for layout in layouts:
             if set(layout) <= set(names):
                 return _Header(position, names, layout)
@@ -131,6 +147,8 @@ def read_amount(text: str, separator: str | None = None) -> float:
 
     `separator` is the file's: semicolons go with locales where 1.234 may mean a thousand and more.
     """
+    if text.isdecimal() and len(text) < 20:
+        return float(text)
     if (doubtful := _DECIMAL_OR_THOUSANDS.fullmatch(text)) and (doubtful[1] == "," or separator == ";"):
         raise AmbiguousAmountError(text)
     grouped = re.fullmatch(r"([1-9]\d{0,2}([,.\s'’])\d{3}(?:\2\d{3})*)((?!\2)[.,]\d+)?", text)

@@ -99,7 +99,6 @@ def test_workbook_with_numbers_and_another_sheet(tmp_path):
         (changed(0, 4, "Dep"), "Two constraints are named 'Dep'"),
         (changed(3, 0, "pát"), "Two tableaux have the input 'pát'"),
         (changed(2, 1, "pá"), "Two candidates for 'pát'"),
-        (changed(2, 1, '"pat'), "line 3: a quotation mark"),
         (ROWS[1:], "no row of constraint names"),
         (ROWS[:1], "no candidates"),
         ([ROWS[0], *ROWS[3:]], "nothing to learn"),

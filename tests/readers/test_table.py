@@ -1,4 +1,5 @@
 import unicodedata
+import zipfile
 
 import openpyxl
 import pytest
@@ -61,6 +62,33 @@ def test_a_workbook_is_searched_for_the_table(tmp_path):
     path = workbook(tmp_path / "t.xlsx", about=[["Read me"]], data=rows)
     assert cells(path) == EXPECTED
     assert [record.line for record in read_table(path, ("stress",)).records] == [4, 5, 6]
+
+
+@pytest.mark.parametrize("stray", ["C40000", "XFD1048576", "Z1048576"])
+def test_a_stray_cell_far_away_is_read_or_refused_by_its_place(tmp_path, stray):
+    book = openpyxl.Workbook()
+    book.active["B3"], book.active["B4"], book.active[stray] = "language", "Latin", "x"
+    book.save(tmp_path / "t.xlsx")
+    if stray == "C40000":
+        rows = [(3, ["", "language"]), (4, ["", "Latin"]), (40000, ["", "", "x"])]
+        assert files.read_grids(tmp_path / "t.xlsx")[0].rows == rows
+    else:
+        with pytest.raises(StresstypError, match=r"row 1,048,576 and column (26|16,384)"):
+            files.read_grids(tmp_path / "t.xlsx")
+
+
+def test_a_stray_cell_in_an_open_document_is_refused(tmp_path):
+    gap = '<table:table-row table:number-rows-repeated="999999"><table:table-cell/></table:table-row>'
+    cells = '<table:table-cell table:number-columns-repeated="30"/><table:table-cell office:value-type="string">'
+    with zipfile.ZipFile(tmp_path / "t.ods", "w") as archive:
+        archive.writestr("content.xml", f"<table:table>{gap}<table:table-row>{cells}")
+    with pytest.raises(StresstypError, match="row 1,000,000 and column 31"):
+        files.read_grids(tmp_path / "t.ods")
+
+
+def test_between_tabs_a_stray_quotation_mark_is_text(tmp_path):
+    (tmp_path / "t.tsv").write_text('language\tstress\n"a"\t"ta.mu\nb\t"ke.lo\n')
+    assert cells(tmp_path / "t.tsv") == [{"language": "a", "stress": '"ta.mu'}, {"language": "b", "stress": '"ke.lo'}]
 
 
 def test_two_sheets_with_the_table_are_ambiguous(tmp_path):
@@ -130,7 +158,8 @@ def test_what_is_not_an_amount(written):
         (";", ["1.200", "2,5"], 1200),
         (";", ["1.200", "1.200.000"], 1200),
         ("\t", ["1.200", "0.125"], 1.2),
-        (",", ["1.200", "3"], 1.2),
+        (",", ["1.200", "3.450"], 1.2),
+        (",", ["1.200", "3"], None),
         ("\t", ["1.200", "3"], None),
         (",", ['"1,200"', "3"], None),
         ("\t", ["1,200", "2,5", "2.5"], None),
