@@ -7,7 +7,16 @@ The command line imports a question's module to print its help, so that module i
 inside its functions.
 """
 
-from stresstyp_db.declarations.parameters import Argument, Group, OneOrMore, Option, Parameter, listed, swept
+from stresstyp_db.declarations.parameters import (
+    Argument,
+    Group,
+    OneOrMore,
+    Option,
+    Parameter,
+    listed,
+    one_or_more,
+    swept,
+)
 from stresstyp_db.declarations.questions import Declaration, declaration_of, is_question, question
 
 __all__ = [
@@ -20,6 +29,7 @@ __all__ = [
     "declaration_of",
     "is_question",
     "listed",
+    "one_or_more",
     "question",
     "swept",
 ]

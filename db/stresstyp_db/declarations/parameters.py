@@ -13,6 +13,11 @@ OneOrMore: TypeAlias = Item | Sequence[Item] | None
 REQUIRED = Signed.empty
 
 
+def one_or_more(kind: Any) -> Any:
+    """OneOrMore as a value, for a registry's records."""
+    return kind | Sequence[kind] | None
+
+
 def listed(value: object) -> list[Any]:
     """A OneOrMore as a list. Any iterable will do, such as a DataFrame's column."""
     if value is None:
@@ -125,4 +130,4 @@ class Group:
 def swept(setting: "Setting") -> Any:
     """A setting as an option of a Group. Learners may differ in its bounds, so they check them."""
     number: Any = int if setting.whole else float
-    return Annotated[OneOrMore[number], Option(f"{setting.help} Repeat it to sweep.", "N")]
+    return Annotated[one_or_more(number), Option(f"{setting.help} Repeat it to sweep.", "N")]

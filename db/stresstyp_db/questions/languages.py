@@ -1,6 +1,5 @@
 """Which languages are recorded, by which sources, and which of them does no system fit?"""
 
-import unicodedata
 from typing import Annotated
 
 from stresstyp.attestation.records import COMPATIBLE, MATCHES
@@ -8,7 +7,7 @@ from stresstyp.errors import NotFoundError, at_fault, did_you_mean
 from stresstyp_db.answers import Table
 from stresstyp_db.declarations import Argument, Option, question
 from stresstyp_db.questions.common import SYSTEM
-from stresstyp_db.questions.lookup import ATTESTING, SystemName, find_systems, language_key, tidy_name
+from stresstyp_db.questions.lookup import ATTESTING, SystemName, find_systems, plain_name, tidy_name
 from stresstyp_db.store import Store
 
 NO_MATCH = "none"
@@ -16,7 +15,9 @@ COMPATIBLE_NOTE = "A compatible match leaves the system open, so it does not mak
 
 SearchArgument = Annotated[
     str | None,
-    Argument("Part of a language's name; case and accents are ignored.", label="Name", example="any part of it"),
+    Argument(
+        "Part of a language's name; case, accents and punctuation are ignored.", label="Name", example="any part of it"
+    ),
 ]
 SourceOption = Annotated[
     str | None,
@@ -114,16 +115,11 @@ def find_source(store: Store, name: str) -> str:
     return name
 
 
-def _plain(name: str) -> str:
-    letters = unicodedata.normalize("NFD", language_key(name))
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
-
-
 def _by_name(table: Table, search: str | None) -> Table:
     """The rows whose first column holds every word of the search, in alphabetical order."""
-    plain = {name: _plain(name) for name in {row[0] for row in table.rows}}
-    words = _plain(search or "").split()
-    rows = (row for row in table.rows if all(word in plain[row[0]] for word in words))
+    plain = {name: plain_name(name) for name in {row[0] for row in table.rows}}
+    words = plain_name(search or "").split() or (search or "").split()
+    rows = (row for row in table.rows if all(word in plain[row[0]] or word in row[0] for word in words))
     return Table(table.columns, sorted(rows, key=lambda row: (plain[row[0]], row[0])))
 
 

@@ -29,29 +29,50 @@ def language_key(name: str) -> str:
     return tidy_name(name.casefold())
 
 
-def is_named(language: str, name: str) -> bool:
+def plain_name(name: str) -> str:
+    """A name as it is typed on any keyboard: K’iche’, ǃXóõ and Łemko are kiche, xoo and lemko."""
+    if not name.isascii():
+        from anyascii import anyascii
+
+        # Clicks are typed as punctuation, if at all.
+        name = anyascii(re.sub("[ǀǁǂǃʘʔ]", "", name))
+    return re.sub(r"[^a-z0-9\s]", "", name.lower())
+
+
+def _names_of(language: str) -> set[str]:
     """A name covers its varieties and pairings: French is also "French, European", and Creek "Seminole/Creek"."""
     full = language_key(language)
-    return language_key(name) in (full, *re.split(r"\s*/\s*", re.split(r"\s*[,(]", full)[0]))
+    return {full, *re.split(r"\s*/\s*", re.split(r"\s*[,(]", full)[0])}
+
+
+def languages_named(name: str, known: Iterable[str]) -> set[str]:
+    """Accents and punctuation may be left out, unless they are what tells two of the known names apart."""
+    names = {language: _names_of(language) for language in known}
+    every, key = set().union(*names.values()), language_key(name)
+    if key not in every and (plain := plain_name(key).split()):
+        alike = [each for each in every if plain_name(each).split() == plain]
+        key = alike[0] if len(alike) == 1 else key
+    return {language for language in names if key in names[language]}
 
 
 def systems_of_language(store: Store, name: str, compatible: bool = False) -> list[int]:
     """The systems that the language attests, in any source; with `compatible`, also those that it allows."""
     known = store.column("SELECT DISTINCT language FROM attestations")
-    spellings = [language for language in known if is_named(language, name)]
+    gaps = store.column("SELECT language FROM gaps")
+    spellings = languages_named(name, known + gaps)
     query = f"SELECT system_id FROM attestations WHERE language = :name AND (:compatible OR {ATTESTING})"
     found = {system for spelled in spellings for system in store.column(query, name=spelled, compatible=compatible)}
     if not found:
-        raise NotFoundError(_no_system_for(store, name, known, bool(spellings)))
+        raise NotFoundError(_no_system_for(name, known, gaps, spellings))
     return sorted(found)
 
 
-def _no_system_for(store: Store, name: str, known: list[str], has_compatible: bool) -> str:
-    gaps = store.column("SELECT language FROM gaps")
-    if has_compatible or any(is_named(language, name) for language in gaps):
+def _no_system_for(name: str, known: list[str], gaps: list[str], spellings: set[str]) -> str:
+    if spellings:
+        has_compatible = not spellings.isdisjoint(known)
         reason = "no system fits it, or those that do are only compatible" if has_compatible else "no system fits it"
         return f"{name} attests no system: {reason}. See: stresstyp languages {shlex.quote(name)}"
-    longer = [language for language in dict.fromkeys(known + gaps) if language_key(name) in language_key(language)]
+    longer = [language for language in dict.fromkeys(known + gaps) if plain_name(name) in plain_name(language)]
     hint = f" Did you mean {' or '.join(map(repr, longer[:5]))}?" if longer else did_you_mean(name, known)
     return (
         f"No system is recorded for a language '{name}'.{hint} stresstyp languages lists those stored: at first just a "

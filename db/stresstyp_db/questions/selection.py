@@ -6,7 +6,7 @@ from typing import Annotated, Any, NamedTuple
 
 from stresstyp.errors import StresstypError, at_fault
 from stresstyp.theories.dresher_kaye.parameters import Settings, read_settings
-from stresstyp_db.declarations import Group, OneOrMore, Option, listed
+from stresstyp_db.declarations import Group, OneOrMore, Option, listed, one_or_more
 from stresstyp_db.questions.lookup import (
     ATTESTING,
     Score,
@@ -106,18 +106,18 @@ def _outcome(label: str, about: str, holds: Callable[[Score], bool]) -> Filter:
         scored = [selection.scores_of(name) for name in listed(names)]
         return (system for system in selection.systems if all(system in by and holds(by[system]) for by in scored))
 
-    return Filter(OneOrMore[str], Option(about, "EXPERIMENT", label=label, offers=typology_experiments), passing)
+    return Filter(one_or_more(str), Option(about, "EXPERIMENT", label=label, offers=typology_experiments), passing)
 
 
 # Different filters must all hold. Several values are alternatives, except experiments and settings.
 FILTERS = {
     "system": Filter(
-        OneOrMore[SystemName],
+        one_or_more(SystemName),
         Option("Only this system: an id, spec:N or a language.", "SYSTEM", example="33,65 or spec:391"),
         _by_name,
     ),
     "p_volume": Filter(
-        OneOrMore[int | str],
+        one_or_more(int | str),
         Option(
             "A P-volume such as 2, or a range such as 2-8 or 16-.",
             "N",
@@ -128,12 +128,12 @@ FILTERS = {
         _by_volume,
     ),
     "type": Filter(
-        OneOrMore[str],
+        one_or_more(str),
         Option("The paper's type. Repeat it for either.", "TYPE", choices=("A", "B", "C", "D"), split=True),
         _by_column("type"),
     ),
     "edge_class": Filter(
-        OneOrMore[str],
+        one_or_more(str),
         Option("The edge class of types C and D.", "CLASS", choices=("1-in", "2-in"), split=True),
         _by_column("edge_class"),
     ),
@@ -154,7 +154,7 @@ FILTERS = {
         Option("Some language attests it.", opposite=("unattested", "No recorded language attests it.")),
         _by_attestation,
     ),
-    "language": Filter(OneOrMore[str], Option("This language attests it. Repeat it for either."), _by_language),
+    "language": Filter(one_or_more(str), Option("This language attests it. Repeat it for either."), _by_language),
     # It chooses nothing itself, but widens the two before it.
     "compatible": Filter(
         bool,

@@ -15,7 +15,7 @@ from stresstyp_db.questions.lookup import (
     coverage_notes,
     find_experiment,
     find_systems,
-    is_named,
+    languages_named,
     scores,
     specifications_of,
     total_score,
@@ -78,7 +78,8 @@ def _accounts(store: Store, name: str) -> Table:
         UNION ALL SELECT language, source, NULL, 'none', note FROM gaps ORDER BY 2, 1, 3"""
     )
     columns = ("language", "source", "system_id", "match", "note")
-    return Table(columns, (row for row in rows if is_named(row[0], name)), title=f"What each source says of {name}")
+    spellings = languages_named(name, (row[0] for row in rows))
+    return Table(columns, (row for row in rows if row[0] in spellings), title=f"What each source says of {name}")
 
 
 def plainest(specifications: list[int]) -> int:

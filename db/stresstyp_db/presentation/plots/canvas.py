@@ -1,5 +1,6 @@
 """What all figures share: size, colours, and saving."""
 
+import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -16,6 +17,9 @@ PAGE_WIDTH_INCHES = 6.5
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 DASHES = ("-", "--", ":", "-.", (0, (7, 1.5)), (0, (4, 1, 1, 1, 1, 1)))
 MARKERS = "osD^vP*Xph<>"
+# Of a legend's type: a full line, and what fits beside the axes.
+LINE_CHARACTERS, LINE_INCHES = 80, 0.18
+SIDE_CHARACTERS, SIDE_LABELS = 20, 18
 
 
 def new_figure(height: float = 3.6) -> "Figure":
@@ -42,6 +46,25 @@ def line_style(index: int) -> dict[str, Any]:
 def literal(text: str) -> str:
     """Users' text as a label: Matplotlib reads $...$ as mathematics and hides labels that start with _."""
     return ("\N{ZERO WIDTH SPACE}" if text.startswith("_") else "") + text.replace("$", r"\$")
+
+
+def wrapped(text: str, width: int = LINE_CHARACTERS) -> str:
+    """Users' text as a title or a label, in lines that fit the figure."""
+    return literal(textwrap.fill(text, width))
+
+
+def add_legend(figure: "Figure", axes: "Axes", title: str | None = None) -> None:
+    """Beside the axes if it is small. Otherwise it goes below them and the figure grows, so they keep their size."""
+    handles, labels = axes.get_legend_handles_labels()
+    longest = max(len(line) for label in labels for line in label.split("\n"))
+    style = {"fontsize": 8, "frameon": False, "title": title, "title_fontsize": 8}
+    if longest <= SIDE_CHARACTERS and len(labels) <= SIDE_LABELS:
+        figure.legend(handles, labels, loc="outside right upper", **style)
+        return
+    columns = max(1, LINE_CHARACTERS // (longest + 8))
+    lines = sum(label.count("\n") + 1 for label in labels)
+    figure.set_figheight(figure.get_figheight() + LINE_INCHES * (lines / columns + 1))
+    figure.legend(handles, labels, loc="outside lower center", ncols=columns, **style)
 
 
 def image_format(path: Path) -> str:

@@ -6,7 +6,7 @@ from stresstyp.errors import StresstypError
 from stresstyp.experiments.settings import RUNS
 from stresstyp.theories.dresher_kaye.parameters import PARAMETERS
 from stresstyp_db.declarations import Argument, Option, question
-from stresstyp_db.presentation.plots.canvas import COLOURS, line_style, literal, new_figure, tidy
+from stresstyp_db.presentation.plots.canvas import COLOURS, line_style, new_figure, tidy, wrapped
 from stresstyp_db.questions.common import ExperimentOption
 from stresstyp_db.questions.lookup import SystemName, find_experiment, find_system
 from stresstyp_db.store import Store
@@ -35,7 +35,7 @@ def plot_curve(
     figure = _rankings(curve) if "parameters" not in stored.experiment.learner.modules else _parameters(curve)
     outcome = f"{'converged after' if curve.converged else 'not converged in'} {curve.iterations[-1]:,} iterations"
     subject = f"system {target}" if target else "its word list"
-    figure.suptitle(literal(f"{stored.name} on {subject}, repeat {repeat}: {outcome}"), fontsize=10)
+    figure.suptitle(wrapped(f"{stored.name} on {subject}, repeat {repeat}: {outcome}"), fontsize=10)
     return figure
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from stresstyp.errors import StresstypError
 from stresstyp_db.declarations import OneOrMore, question
-from stresstyp_db.presentation.plots.canvas import COLOURS, MARKERS, line_style, literal, new_figure, tidy
+from stresstyp_db.presentation.plots.canvas import COLOURS, MARKERS, add_legend, line_style, new_figure, tidy, wrapped
 from stresstyp_db.questions.common import ExperimentsArgument
 from stresstyp_db.questions.experiments import learning_times
 from stresstyp_db.questions.report import Scored, scored_experiments, split_rates
@@ -58,7 +58,8 @@ def plot_iterations(store: Store, experiments: ExperimentsArgument = None) -> "F
         limit = store.value("SELECT max_iterations FROM experiments WHERE name = :name", name=experiment.name)
         times, counts = np.array([*learning_times(store, experiment.name, experiment.repeats), (limit, 0)]).T
         shares = 100 * counts.cumsum() / sum(score.runs for score in experiment.scores.values())
-        axes.step([times[0], *times], [0, *shares], where="post", label=_label(experiment), **line_style(index))
+        # From the first datum, so that a learner that never succeeds has a line too.
+        axes.step([1, *times], [0, *shares], where="post", label=_label(experiment), **line_style(index))
     axes.set(xscale="log", xlabel="Iterations", ylabel="Runs that have learned (%)")
     return _finish(figure, axes)
 
@@ -74,7 +75,7 @@ def _start(store: Store, experiments: OneOrMore[str]) -> "tuple[Figure, Axes, li
 
 
 def _label(experiment: Scored) -> str:
-    return literal(experiment.name) + (f" ({len(experiment.scores)} systems)" if experiment.notes else "")
+    return wrapped(experiment.name + (f" ({len(experiment.scores)} systems)" if experiment.notes else ""))
 
 
 def _rates(scored: list[Scored], groups: dict[int, Any]) -> Iterator[tuple[dict[str, Any], list[dict[str, Any]]]]:
@@ -91,6 +92,6 @@ def _rates(scored: list[Scored], groups: dict[int, Any]) -> Iterator[tuple[dict[
 def _finish(figure: "Figure", axes: "Axes") -> "Figure":
     axes.set_ylim(-3, 103)
     axes.grid(axis="y", color="0.9", linewidth=0.6)
-    figure.legend(loc="outside right upper", fontsize=8, frameon=False)
+    add_legend(figure, axes)
     tidy(axes)
     return figure
