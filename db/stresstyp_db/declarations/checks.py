@@ -80,6 +80,8 @@ def _as(value: Any, kind: Any, arguments: tuple[Any, ...]) -> Any:
         return value if isinstance(value, str) else Path(value)
     if kind is Mapping and isinstance(value, Mapping):
         return {_conformed(key, arguments[0]): _conformed(each, arguments[1]) for key, each in value.items()}
+    if kind not in EXPECTED and isinstance(kind, type) and isinstance(value, kind):
+        return value
     # Iterating a dictionary or a whole DataFrame would give its keys.
     if kind in (Sequence, Iterable) and isinstance(value, Iterable) and getattr(value, "ndim", 1) == 1:
         if isinstance(value, str | bytes | Mapping):
