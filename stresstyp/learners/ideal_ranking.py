@@ -1,0 +1,64 @@
+"""The yardstick on a theory of constraints: keep every total ranking that fits all data so far, and speak with any.
+
+A datum that would leave none, as noise can, is ignored. The grammar recorded is a ranking of the likeliest language.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from stresstyp.experiments.protocol import TEST_SAMPLES, Outcomes, Schedule, blank_outcomes, note_stop
+from stresstyp.experiments.ranking_tasks import Languages, RankingTask
+from stresstyp.learners.kernels.compiled import Booleans, Floats, Integers, Seeds, kernel
+from stresstyp.learners.kernels.random_numbers import first_hearings, uniform
+
+VALUE_NAME = "Constraints below"
+
+
+def train(task: RankingTask, settings: Mapping[str, float], seeds: Seeds, schedule: Schedule) -> Outcomes:
+    languages = task.tableaux.languages
+    wrong = np.ascontiguousarray(languages.outputs[:, task.exam.tableaux] != task.exam.outputs)
+    outcomes = blank_outcomes(len(seeds), task.tableaux.constraints, schedule)
+    _learn(languages, task.matches, task.shares / task.shares.sum(), wrong, seeds.copy(), schedule, outcomes)
+    return outcomes
+
+
+@kernel
+def _passes(kept: Integers, shares: Floats, wrong: Booleans, stream: Seeds) -> bool:
+    """The paper's test: no tested input is missed twice in 100 samples."""
+    totals, missed = shares.cumsum(), np.zeros(wrong.shape[1], np.bool_)
+    for _ in range(TEST_SAMPLES):
+        language = kept[np.searchsorted(totals, uniform(stream) * totals[-1])]
+        for tested in range(len(missed)):
+            if wrong[language, tested] and missed[tested]:
+                return False
+            missed[tested] |= wrong[language, tested]
+    return True
+
+
+@kernel
+def _learn(
+    languages: Languages,
+    matches: Booleans,
+    shares: Floats,
+    wrong: Booleans,
+    streams: Seeds,
+    schedule: Schedule,
+    outcomes: Outcomes,
+) -> None:
+    for run in range(len(streams)):
+        stream = streams[run : run + 1]
+        order, times = first_hearings(stream, shares)
+        kept, heard = np.arange(matches.shape[1]), 0
+        for stop in range(len(schedule.stops)):
+            while heard < len(order) and times[heard] <= schedule.stops[stop]:
+                fitting = kept[matches[order[heard]][kept]]
+                kept, heard = fitting if len(fitting) else kept, heard + 1
+            volumes = languages.shares[kept]
+            likeliest = kept[volumes.argmax()]
+            for constraint in range(outcomes.grammars.shape[1]):
+                outcomes.grammars[run, constraint] = languages.values[likeliest, constraint]
+            note_stop(outcomes, run, schedule, stop)
+            if schedule.checked[stop] and _passes(kept, volumes, wrong, stream):
+                outcomes.converged[run] = True
+                break

@@ -1,0 +1,77 @@
+"""This project's Luce choice ranker: follow the exact gradient of each datum's log-chance.
+
+Each datum also adds the grammar's chance of missing it to a running surprise, which `luce-restart` acts on.
+"""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes, note_stop
+from stresstyp.experiments.ranking_tasks import RankingExam, RankingTask, all_correct
+from stresstyp.learners.kernels.compiled import Seeds, inlined, kernel
+from stresstyp.learners.kernels.elementary import exp, log
+from stresstyp.learners.kernels.random_numbers import Urn, draw, uniform
+from stresstyp.ot.luce import LuceWorkspace, make_luce_workspace, overt_chance
+from stresstyp.ot.overt_automata import OvertAutomata
+
+
+class Restarts(NamedTuple):
+    patience: float = math.inf
+    """The surprise at which the values are first redrawn."""
+    growth: float = 1.0
+    """What each restart multiplies the patience by."""
+    deviation: float = 0.0
+    """Of the normal distribution that they are drawn from."""
+
+
+def train(task: RankingTask, settings: Mapping[str, float], seeds: Seeds, schedule: Schedule) -> Outcomes:
+    return learn_choices(task, settings["rate"], Restarts(), seeds, schedule)
+
+
+def learn_choices(task: RankingTask, rate: float, restarts: Restarts, seeds: Seeds, schedule: Schedule) -> Outcomes:
+    outcomes = blank_outcomes(len(seeds), task.tableaux.constraints, schedule)
+    work = make_luce_workspace(task.automata, task.tableaux.constraints)
+    _learn(task.automata, task.urn, task.exam, float(rate), restarts, seeds.copy(), schedule, work, outcomes)
+    return outcomes
+
+
+@inlined
+def _polar_normal(stream: Seeds) -> float:
+    """Marsaglia's polar method. The ziggurat's last digits depend on the machine, and here they would grow."""
+    while True:
+        x, y = 2 * uniform(stream) - 1, 2 * uniform(stream) - 1
+        square = x * x + y * y
+        if 0 < square < 1:
+            return x * math.sqrt(-2 * log(square) / square)
+
+
+@kernel
+def _learn(
+    automata: OvertAutomata,
+    urn: Urn,
+    exam: RankingExam,
+    rate: float,
+    restarts: Restarts,
+    streams: Seeds,
+    schedule: Schedule,
+    work: LuceWorkspace,
+    outcomes: Outcomes,
+) -> None:
+    for run in range(len(streams)):
+        stream, values = streams[run : run + 1], outcomes.grammars[run]
+        surprise, patience = 0.0, restarts.patience
+        for stop in range(len(schedule.stops)):
+            for _ in range(outcomes.iterations[run], schedule.stops[stop]):
+                factor, exponent = overt_chance(automata, draw(stream, urn), values, work)
+                for constraint in range(len(values)):
+                    values[constraint] += rate * work.gradient[constraint]
+                surprise += 1 - (exp(exponent) if exponent else factor)
+                if surprise > patience:
+                    surprise, patience = 0.0, patience * restarts.growth
+                    for constraint in range(len(values)):
+                        values[constraint] = restarts.deviation * _polar_normal(stream)
+            note_stop(outcomes, run, schedule, stop)
+            if schedule.checked[stop] and all_correct(exam, values):
+                outcomes.converged[run] = True
+                break

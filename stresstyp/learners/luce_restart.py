@@ -1,0 +1,19 @@
+"""This project's Luce choice ranker with restarts: learn boldly, and start afresh when surprised too often.
+
+Every restart makes it more patient, so under noise, which never stops surprising, restarts grow ever rarer.
+"""
+
+from collections.abc import Mapping
+
+from stresstyp.experiments.protocol import Outcomes, Schedule
+from stresstyp.experiments.ranking_tasks import RankingTask
+from stresstyp.learners.kernels.compiled import Seeds
+from stresstyp.learners.luce import Restarts, learn_choices
+
+GROWTH = 1.01
+DEVIATION = 8.0
+
+
+def train(task: RankingTask, settings: Mapping[str, float], seeds: Seeds, schedule: Schedule) -> Outcomes:
+    restarts = Restarts(float(settings["patience"]), GROWTH, DEVIATION)
+    return learn_choices(task, settings["rate"], restarts, seeds, schedule)
