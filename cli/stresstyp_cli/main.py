@@ -4,6 +4,7 @@ import io
 import logging
 import os
 import sys
+import threading
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
@@ -16,6 +17,7 @@ from stresstyp_cli.wording import with_options
 from stresstyp_db.presentation.formats.documents import printable
 
 COMMANDS = sorted(path.stem for path in (Path(__file__).parent / "commands").glob("[a-z]*.py"))
+INTERRUPTED = 130
 
 
 def _show_version(asked: bool) -> None:
@@ -44,17 +46,32 @@ def make_app(commands: Sequence[str] = COMMANDS) -> typer.Typer:
     return app
 
 
+def _stand_in_for_closed_streams() -> None:
+    """Python makes a closed stream None. Input is then empty, messages are dropped, and output still fails."""
+    for name, mode in (("stdin", "r"), ("stdout", "r"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open(mode, encoding="utf-8"))  # noqa: SIM115
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
+    _stand_in_for_closed_streams()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace", write_through=False)
     log = logging.getLogger("stresstyp")
     log.handlers = [logging.StreamHandler()]
     log.setLevel(logging.INFO)
+    # It would print a traceback for a Ctrl-C that comes while a connection is closing.
+    logging.getLogger("sqlalchemy.pool").setLevel(logging.CRITICAL)
     # Loading only the command that was asked for keeps start-up short.
     app = make_app([name for name in arguments[:1] if name in COMMANDS] or COMMANDS)
     try:
         app(list(arguments), prog_name="stresstyp")
+    except SystemExit as ending:
+        if ending.code == INTERRUPTED and threading.active_count() > 1:
+            # A normal exit would wait for any thread that is still inside a query or a kernel.
+            os._exit(INTERRUPTED)
+        raise
     except StresstypError as error:
         sys.exit("\n".join(map(printable, f"Error: {with_options(error.message)}".split("\n"))))
     except UnicodeEncodeError:

@@ -55,7 +55,7 @@ def draws(question: Command) -> Command:
         return output
 
     def present(ask: Callable[[], Any], arguments: dict[str, Any], file: Path) -> None:
-        from stresstyp_db.files import protecting_inputs
+        from stresstyp_db.guards import protecting_inputs
         from stresstyp_db.presentation.plots.canvas import image_format, save_figure
 
         image_format(file)

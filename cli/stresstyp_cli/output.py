@@ -9,9 +9,10 @@ from typing import Annotated, NamedTuple
 
 import typer
 
+from stresstyp.errors import StresstypError
 from stresstyp_cli.wording import with_options
 from stresstyp_db.answers import Answer, Table, check_section, section_of
-from stresstyp_db.files import protecting_inputs
+from stresstyp_db.guards import protecting_inputs
 from stresstyp_db.presentation.formats import Format, check_holds, file_format, save, write_text
 from stresstyp_db.presentation.formats.documents import printable
 
@@ -51,6 +52,8 @@ def deliver(
     """
     if destination.file:
         file_format(destination.file, destination.format)
+    elif not sys.stdout.writable():
+        raise StresstypError("Standard output is closed. Open it, or give --output FILE.")
     if sections is not None and destination.section is not None:
         check_section(destination.section, sections)
     elif sections and destination.file:

@@ -1,89 +1,101 @@
-"""Writes a file whole or not at all."""
+"""Writes a file whole or not at all, and clears away what killed commands left half written."""
 
 import os
-import re
-import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
-from contextvars import ContextVar
-from functools import cache
+import shutil
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 from stresstyp.errors import StresstypError
+from stresstyp_db.guards import check_replaceable, descriptor_of, is_stream
 
-
-def refuse_overwriting(destination: Path, used: Iterable[Path | str | None]) -> None:
-    """Call it before any long work."""
-    if destination.resolve() in {Path(path).resolve() for path in used if path is not None}:
-        raise StresstypError(f"Writing {destination} would overwrite a file that this command uses. Name another.")
-
-
-_outputs: ContextVar[tuple[tuple[Path, os.stat_result], ...]] = ContextVar("outputs", default=())
+SCRATCH_PREFIX = ".stresstyp-partial-"
 
 
 @contextmanager
-def protecting_inputs(*outputs: Path | str | None) -> Iterator[None]:
-    """Refuse outputs that cannot or must not be written; and, within the block, any reading of one.
+def replacing(path: Path, database: bool = False) -> Iterator[Path]:
+    """Give a scratch path, which takes the place of `path` once the block has succeeded.
 
-    So a command that was given one file as both input and output stops as it opens it, however it was named.
+    A database is replaced only if `database` says so.
     """
-    paths = [Path(output) for output in outputs if output is not None]
-    for path in paths:
-        _refuse_database(path)
-    _watch_opening()
-    token = _outputs.set((*_outputs.get(), *((path, path.stat()) for path in paths if path.is_file())))
     try:
-        yield
-    finally:
-        _outputs.reset(token)
-
-
-@cache
-def _watch_opening() -> None:
-    def on_event(event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "open" and not isinstance(arguments[0], int) and not arguments[2] & os.O_WRONLY:
-            note_input(arguments[0])
-
-    sys.addaudithook(on_event)
-
-
-def note_input(path: Path | str) -> None:
-    """Say that a file is about to be read. Python's own reads are seen without it."""
-    for output, status in _outputs.get():
-        with suppress(OSError, ValueError):
-            if os.path.samestat(status, Path(os.fsdecode(path)).stat()):
-                raise StresstypError(f"Writing {output} would overwrite a file that this command uses. Name another.")
-
-
-def _refuse_database(path: Path) -> None:
-    database = Path(re.sub(r"-(wal|shm|journal)$", "", str(path.resolve()), flags=re.IGNORECASE))
-    with suppress(OSError):
-        if database.is_file():
-            with database.open("rb") as file:
-                if file.read(16) == b"SQLite format 3\0":
-                    raise StresstypError(f"Writing {path} would overwrite a database. Name another file.")
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Give a scratch path, which takes the place of `path` once the block has succeeded."""
-    target = path.resolve()
-    scratch = target.with_name(f".{os.urandom(6).hex()}.partial{target.suffix}")
-    try:
-        if path.exists() and not path.is_file() and not path.is_dir():
-            # A pipe or a device, such as /dev/stdout, must be written to and not replaced.
+        check_replaceable(path, database)
+        if (descriptor := descriptor_of(path)) is not None:
+            with _adding(descriptor, path.suffix) as scratch:
+                yield scratch
+        elif is_stream(path):
             yield path
-            return
-        scratch.touch()
-        try:
-            yield scratch
-            with scratch.open("rb+") as written:
-                os.fsync(written.fileno())
-            if target.exists():
-                scratch.chmod(target.stat().st_mode)
-            scratch.replace(target)
-        finally:
-            scratch.unlink(missing_ok=True)
+        else:
+            target = Path(os.path.realpath(path))
+            with scratch_folder(target.parent) as folder:
+                scratch = folder / f"partial{path.suffix}"
+                scratch.touch()
+                yield scratch
+                with scratch.open("rb+") as written:
+                    os.fsync(written.fileno())
+                check_replaceable(path, database)
+                if target.exists():
+                    scratch.chmod(target.stat().st_mode)
+                scratch.replace(target)
+    except BrokenPipeError:
+        raise
     except OSError as error:
         raise StresstypError(f"Cannot write {path}: {error.strerror or error}.") from error
+
+
+@contextmanager
+def _adding(descriptor: int, suffix: str) -> Iterator[Path]:
+    """Opening the file again by name would erase what a redirection with >> is meant to keep."""
+    with scratch_folder() as folder:
+        scratch = folder / f"partial{suffix}"
+        yield scratch
+        with scratch.open("rb") as written, os.fdopen(descriptor, "wb", closefd=False) as out:
+            shutil.copyfileobj(written, out)
+
+
+@contextmanager
+def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
+    """A hidden folder, by default among the temporary files, that lasts for the block.
+
+    It is locked meanwhile, so if this process is killed, the next to write beside it knows to remove it.
+    """
+    if parent is None:
+        from tempfile import gettempdir
+
+        parent = Path(gettempdir())
+    remove_abandoned(parent)
+    folder = parent / f"{SCRATCH_PREFIX}{os.urandom(6).hex()}"
+    # On Windows a private folder would pass its permissions on to the finished file.
+    folder.mkdir(0o777 if os.name == "nt" else 0o700)
+    try:
+        with _locking(folder) as locked:
+            if locked:
+                (folder / "was-locked").touch()
+            yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def remove_abandoned(parent: Path) -> None:
+    with suppress(OSError):
+        for folder in parent.glob(f"{SCRATCH_PREFIX}*"):
+            if os.access(folder / "was-locked", os.W_OK):
+                with _locking(folder) as abandoned:
+                    pass
+                if abandoned:
+                    shutil.rmtree(folder, ignore_errors=True)
+
+
+@contextmanager
+def _locking(folder: Path) -> Iterator[bool]:
+    """Whether the lock was had. SQLite's locks work on every system, and end with their process."""
+    try:
+        lock = sqlite3.connect(folder / "lock", timeout=0, check_same_thread=False)
+    except sqlite3.Error:
+        yield False
+        return
+    with closing(lock):
+        with suppress(sqlite3.Error):
+            lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+        yield lock.in_transaction

@@ -6,11 +6,13 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from stresstyp.errors import StresstypError
 from stresstyp_db.answers import Table
 from stresstyp_db.files import replacing
+from stresstyp_db.guards import note_input
+from stresstyp_db.write_ahead import count_write, file_uri, has_foreign_log
 from stresstyp_migrations import revisions
 
 if TYPE_CHECKING:
@@ -26,13 +28,19 @@ def default_path() -> Path:
     return Path(os.environ.get("STRESSTYP_DB") or "stresstyp.db")
 
 
+def quoted_name(name: str) -> str:
+    """A name in SQL."""
+    return '"' + name.replace('"', '""') + '"'
+
+
 class Store:
     """Use it in a `with` block. The file is opened on first use, and all reads see one state of it."""
 
     def __init__(self, path: Path | str | None, upgrade: Callable[["Connection"], None]) -> None:
         """`upgrade` brings an older database up to date, within the transaction that it is given."""
         self._upgrade_step = upgrade
-        self.path = Path(path or default_path()).expanduser()
+        # Unlike Path.expanduser, this leaves the name of an unknown user as it is.
+        self.path = Path(os.path.expanduser(path or default_path()))  # noqa: PTH111
         self._reader: sqlite3.Connection | None = None
         self._unlocked_since: int | None = None
         """When the file last changed, if it is being read without locks."""
@@ -76,6 +84,26 @@ class Store:
         cursor = self.execute(query, **values)
         return Table([column[0] for column in cursor.description], cursor)
 
+    def columns(self, relation: str) -> list[tuple[str, str]]:
+        """The name and declared type of each column that `SELECT *` gives."""
+        return self.rows("SELECT name, type FROM pragma_table_xinfo(:name) WHERE hidden != 1", name=relation)
+
+    def relations_under(self, view: str) -> set[str]:
+        """The tables and views that reading the view reads."""
+        connection, read = self.execute("SELECT 1").connection, set()
+
+        def record(action: int, relation: str | None, *_: object) -> int:
+            if action == sqlite3.SQLITE_READ:
+                read.add(relation)
+            return sqlite3.SQLITE_OK
+
+        connection.set_authorizer(record)
+        try:
+            self.rows(f"EXPLAIN SELECT * FROM {quoted_name(view)}")
+        finally:
+            connection.set_authorizer(None)
+        return {name for name in self.column("SELECT name FROM sqlite_master") if name in read}
+
     @contextmanager
     def writing(self, create: bool = False) -> Iterator["Connection"]:
         """One transaction. It takes the write lock at once, so that writers queue and none fails."""
@@ -102,17 +130,28 @@ class Store:
         with create_engine("sqlite://", creator=self._connect_writer, poolclass=NullPool).begin() as connection:
             connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
+            driver = cast(sqlite3.Connection, connection.connection.driver_connection)
+            if driver.total_changes:
+                count_write(driver)
+                driver.execute(f"PRAGMA application_id = {APPLICATION_ID}")
 
     def is_writable(self) -> bool:
         return os.access(self.path, os.W_OK) and os.access(self.path.resolve().parent, os.W_OK)
 
     def _connect(self, mode: str = "rw") -> sqlite3.Connection:
         target = self.path.resolve()
+        for suffix in ("", "-wal", "-shm"):
+            note_input(f"{target}{suffix}")
+        if has_foreign_log(target):
+            raise StresstypError(
+                f"{self.path}-wal belongs to another state of the database, as when a backup has been restored "
+                f"beside it. Nothing was changed. To use {self.path} as it is, {self._clearing}."
+            )
         # Locking needs side files. A user who cannot make them reads without, and is told if a writer came.
         frozen = mode == "rw" and not self.is_writable() and not Path(f"{target}-wal").exists()
         if frozen and self._unlocked_since is None:
             self._unlocked_since = target.stat().st_mtime_ns
-        uri = f"{target.as_uri()}?{'immutable=1' if frozen else f'mode={mode}'}"
+        uri = file_uri(target, "immutable=1" if frozen else f"mode={mode}")
         return sqlite3.connect(uri, LOCK_WAIT_SECONDS, uri=True, isolation_level=None, check_same_thread=False)
 
     def _connect_writer(self) -> sqlite3.Connection:
@@ -146,7 +185,9 @@ class Store:
         # SQLite takes a file of one byte for an empty database.
         if not application and not objects and self.path.stat().st_size != 1:
             return None
-        if application != APPLICATION_ID:
+        # A dump as SQL keeps the tables but not the application's id.
+        marks = "SELECT count(*) FROM sqlite_master WHERE name IN ('alembic_version', 'stamps', 'specifications')"
+        if application != APPLICATION_ID and (application or connection.execute(marks).fetchone()[0] != 3):
             raise StresstypError(self._not_ours)
         revision: str = connection.execute("SELECT max(version_num) FROM alembic_version").fetchone()[0]
         if revision not in revisions():
@@ -167,15 +208,15 @@ class Store:
             with replacing(backup) as scratch, closing(sqlite3.connect(scratch)) as copy:
                 original.backup(copy)
             self._upgrade_step(connection)
-        log.warning(
-            "Upgraded %s; the old file is kept as %s.",
-            self.path,
-            backup,
-        )
+        log.warning("Upgraded %s; the old file is kept as %s.", self.path, backup)
 
     @property
     def _not_ours(self) -> str:
         return f"{self.path} is not a stresstyp database, so it was left untouched. Name another file with --db."
+
+    @property
+    def _clearing(self) -> str:
+        return f"close any program that has it open, and move {self.path}-wal and {self.path}-shm out of the folder"
 
     def _explain(self, error: sqlite3.Error) -> str | None:
         """A message for the faults that come from the user's machine and not from a bug."""
@@ -183,7 +224,8 @@ class Store:
         return {
             sqlite3.SQLITE_NOTADB: self._not_ours,
             sqlite3.SQLITE_CANTOPEN: f"Cannot open {self.path}. Name a file in a folder that exists and is writable.",
-            sqlite3.SQLITE_CORRUPT: f"{self.path} is damaged ({error}). Restore a copy, or build a new database.",
+            sqlite3.SQLITE_CORRUPT: f"{self.path} is damaged ({error}). Build a new database, or restore a copy: "
+            f"first {self._clearing}, if they are there.",
             sqlite3.SQLITE_FULL: f"The disk that holds {self.path} is full. Free some space. {unchanged}",
             sqlite3.SQLITE_IOERR: f"Cannot read or write {self.path} ({error}). Is the disk full? {unchanged}",
             sqlite3.SQLITE_READONLY: f"{self.path} is read-only. Allow writing, or work on a copy.",

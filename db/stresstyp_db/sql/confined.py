@@ -15,10 +15,12 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import Any
 
+from duckdb import DuckDBPyConnection
 from pyarrow import dataset
 
 from stresstyp.errors import StresstypError
 from stresstyp_db.opening import open_store
+from stresstyp_db.sql.catalog import Catalog
 from stresstyp_db.sql.copies import MANY_RUNS
 from stresstyp_db.sql.engine import Engine
 from stresstyp_db.sql.sandbox import PRIVATE_COLUMNS, Job, Limits, Reply
@@ -36,12 +38,13 @@ INTERNAL_FUNCTION = re.compile(
 )
 
 
-class ConfinedEngine(Engine):
+class ConfinedCatalog(Catalog):
     copies_outputs = False
 
-    def __init__(self, store: Store, memory_mb: int) -> None:
-        super().__init__(store, memory_limit=f"{memory_mb}MB", threads=THREADS, temp_directory="")
-        self.connection.execute("SET enable_external_access = false; SET lock_configuration = true")
+    def __init__(self, store: Store, connection: DuckDBPyConnection, schema: str = "main") -> None:
+        super().__init__(store, connection, schema)
+        # The owner's own tables and views are private, and a view could show a private column.
+        self.names = {lower: name for lower, name in self.names.items() if not self.is_users(name)}
 
     def attach(self, table: str, files: list[Path]) -> None:
         """Arrow reads the files, so that DuckDB needs no access to any. Very many runs are streamed, not loaded."""
@@ -55,6 +58,14 @@ class ConfinedEngine(Engine):
         self.connection.register("incoming", copies)
         self.connection.execute(f"CREATE TABLE {table} AS FROM incoming")
         self.connection.unregister("incoming")
+
+
+class ConfinedEngine(Engine):
+    catalog_class = ConfinedCatalog
+
+    def __init__(self, store: Store, memory_mb: int) -> None:
+        super().__init__(store, memory_limit=f"{memory_mb}MB", threads=THREADS, temp_directory="")
+        self.connection.execute("SET enable_external_access = false; SET lock_configuration = true")
 
     def _single_query(self, text: str) -> str:
         if "\0" in text:

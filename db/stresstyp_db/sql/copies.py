@@ -4,25 +4,25 @@ A copy's name holds the stamp that triggers gave its rows, so a copy is either c
 `runs` is copied in parts, and a change to it renews only the part that changed.
 """
 
+import atexit
 import hashlib
-import json
 import logging
 import os
-import re
+import shutil
 import time
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack, suppress
 from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from stresstyp.errors import StresstypError
-from stresstyp_db.files import replacing
-from stresstyp_db.store import Store
+from stresstyp_db.files import replacing, scratch_folder
+from stresstyp_db.sql.duck import connect, copy_statement, interruptibly
+from stresstyp_db.sql.rows import select_rows
+from stresstyp_db.store import Store, quoted_name
 
 if TYPE_CHECKING:
-    from tempfile import TemporaryDirectory
-
     from duckdb import DuckDBPyConnection
 
 REPEATS_IN_A_PART = 50
@@ -31,29 +31,22 @@ MANY_RUNS = 100_000
 MANY_PARTS = 10
 # Another process may still be reading a copy that has just gone out of date.
 KEEP_UNUSED_SECONDS = 300
-TYPES = {"INTEGER": "BIGINT", "BOOLEAN": "BIGINT", "FLOAT": "DOUBLE", "TEXT": "VARCHAR"}
-OFFLINE: dict[str, str | bool | int | float | list[str]] = {
-    "autoinstall_known_extensions": False,
-    "autoload_known_extensions": False,
-    "python_enable_replacements": False,
-}
-
-
-def quoted(text: object, mark: str = "'") -> str:
-    """A SQL string or, with a double quote as the mark, a name."""
-    return mark + str(text).replace(mark, mark * 2) + mark
-
-
-def copy_statement(query: str, path: Path) -> str:
-    """The path's extension picks the format."""
-    return f"COPY ({query}) TO {quoted(path)} (USE_TMP_FILE false)"
+KEEP_SPILLS_SECONDS = 86_400
 
 
 @cache
-def _scratch() -> "TemporaryDirectory[str]":
-    from tempfile import TemporaryDirectory
+def _scratch() -> Path:
+    lasting = ExitStack()
+    atexit.register(lasting.close)
+    return lasting.enter_context(scratch_folder())
 
-    return TemporaryDirectory(prefix="stresstyp-")
+
+def _seal(size: int) -> int:
+    """The time of change that a finished copy is given. Whatever writes to the copy or cuts it short breaks the match.
+
+    It is even and after 1980, which every file system can store.
+    """
+    return 10**9 + 2 * (size % 10**8)
 
 
 class Copies:
@@ -67,13 +60,20 @@ class Copies:
         folder = Path(f"{self.store.path.resolve()}-cache")
         with suppress(OSError):
             folder.mkdir(0o700)
-        return folder if folder.is_dir() and os.access(folder, os.W_OK) else Path(_scratch().name)
+        return folder if folder.is_dir() and os.access(folder, os.W_OK) else _scratch()
 
     @cached_property
     def _copier(self) -> "DuckDBPyConnection":
-        import duckdb
+        return connect()
 
-        return duckdb.connect(config=OFFLINE)
+    @cached_property
+    def stamped(self) -> set[str]:
+        """The tables that can be copied, because triggers stamp each change to them."""
+        return set(
+            self.store.column("""
+                SELECT tbl_name FROM sqlite_master WHERE type = 'trigger' AND name GLOB 'stamp_' || tbl_name || '_*'
+                GROUP BY tbl_name HAVING count(*) = 3""")
+        )
 
     def files(self, table: str) -> list[Path]:
         """The table as it is now, copying whatever has not been."""
@@ -83,12 +83,17 @@ class Copies:
         self._sweep(table, paths)
         return paths
 
-    def view_files(self, view: str, definition: str, writers: Sequence[Callable[[Path], object]]) -> list[Path]:
-        """A view's rows in parts, which the writers compute if a table under it has changed."""
-        stamps = [self._stamps(table) for table in re.findall(r"(?:FROM|JOIN) (\w+)", definition)]
+    def view_files(self, view: str, tables: Iterable[str], writers: Sequence[Callable[[Path], object]]) -> list[Path]:
+        """A view's rows in parts, which the writers compute if one of the tables under it has changed."""
+        stamps = [self._stamps(table) for table in sorted(tables)]
         paths = [self._kept(view, (stamps, part, len(writers)), write) for part, write in enumerate(writers)]
         self._sweep(view, paths)
         return paths
+
+    def discard(self) -> None:
+        for path in self.folder.glob("*.parquet"):
+            with suppress(OSError):
+                path.unlink()
 
     def _stamps(self, table: str) -> list[tuple[str, int, int | None]]:
         return self.store.rows("SELECT experiment, block, stamp FROM stamps WHERE relation = :table", table=table)
@@ -96,21 +101,25 @@ class Copies:
     def _kept(self, relation: str, stamps: object, write: Callable[[Path], object]) -> Path:
         import duckdb
 
-        revision = self.store.value("SELECT version_num FROM alembic_version")
-        key = hashlib.blake2b(repr((revision, stamps)).encode(), digest_size=10).hexdigest()
+        # No trigger sees a column added or dropped, but SQLite counts such changes.
+        schema = self.store.value("PRAGMA schema_version"), self.store.columns(relation)
+        key = hashlib.blake2b(repr((schema, stamps)).encode(), digest_size=10).hexdigest()
         path = self.folder / f"{relation}.{key}.parquet"
+        with suppress(FileNotFoundError):
+            status = path.stat()
+            if status.st_mtime == _seal(status.st_size):
+                os.utime(path, (time.time(), status.st_mtime))
+                return path
         try:
-            os.utime(path)
-        except FileNotFoundError:
-            try:
-                with replacing(path) as scratch:
-                    write(scratch)
-            except duckdb.IOException as error:
-                raise StresstypError(f"Cannot write in {self.folder}. Is the disk full? ({error})") from error
+            with replacing(path) as scratch:
+                write(scratch)
+                os.utime(scratch, (time.time(), _seal(scratch.stat().st_size)))
+        except duckdb.IOException as error:
+            raise StresstypError(f"Cannot write in {self.folder}. Is the disk full? ({error})") from error
         return path
 
     def _copy(self, table: str, experiment: str, block: int, path: Path) -> None:
-        query = f"SELECT * FROM {table}"
+        query = f"SELECT * FROM {quoted_name(table)}"
         if table == "runs":
             query += " WHERE experiment = :name AND system_id IN (SELECT id FROM systems)"
             query += " AND repeat BETWEEN :low AND :high"
@@ -119,17 +128,18 @@ class Copies:
                 logging.getLogger("stresstyp").info("Copying the runs for SQL. It takes a few seconds, once.")
         low = block * REPEATS_IN_A_PART + 1
         rows = self.store.rows(query, name=experiment, low=low, high=low + REPEATS_IN_A_PART - 1)
-        kinds = self.store.rows("SELECT name, type FROM pragma_table_info(:table)", table=table)
-        # JSON carries every value exactly, and spares the half second that importing Arrow and pandas takes.
-        columns = [json.dumps(column) for column in (zip(*rows, strict=True) if rows else [()] * len(kinds))]
-        selected = ", ".join(f"""unnest(from_json(?, '["{TYPES[kind]}"]')) AS "{name}" """ for name, kind in kinds)
-        self._copier.execute(copy_statement(f"SELECT {selected}", path), columns)
+        selected, values = select_rows(self.store.columns(table), rows)
+        interruptibly(self._copier, lambda: self._copier.execute(copy_statement(selected, path), values).fetchall())
 
     def _sweep(self, table: str, current: list[Path]) -> None:
         for path in {*self.folder.glob(f"{table}.*"), *self.folder.glob(".*.partial.*")} - set(current):
-            with suppress(FileNotFoundError):
-                if path.stat().st_mtime < time.time() - KEEP_UNUSED_SECONDS:
+            with suppress(OSError):
+                if path.stat().st_atime < time.time() - KEEP_UNUSED_SECONDS:
                     path.unlink()
+        for spill in self.folder.glob("spill-*"):
+            with suppress(OSError):
+                if spill.stat().st_mtime < time.time() - KEEP_SPILLS_SECONDS:
+                    shutil.rmtree(spill)
 
 
 def refresh_if_large(store: Store) -> None:

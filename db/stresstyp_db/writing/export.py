@@ -11,8 +11,8 @@ from stresstyp_db.files import replacing
 from stresstyp_db.presentation.formats import Format, write_text
 from stresstyp_db.questions.experiments import experiments
 from stresstyp_db.questions.sql import schema
-from stresstyp_db.sql.copies import copy_statement, quoted
-from stresstyp_db.store import Store
+from stresstyp_db.sql.duck import copy_statement, quoted
+from stresstyp_db.store import Store, quoted_name
 
 if TYPE_CHECKING:
     from stresstyp_db.sql.engine import Engine
@@ -58,12 +58,12 @@ def _write(engine: "Engine", relation: str, path: Path) -> int:
     from stresstyp.readers.files import FORMULA
 
     columns = []
-    for name, kind, *_ in engine.execute(f"DESCRIBE {relation}").fetchall():
-        column = quoted(name, '"')
+    for name, kind, *_ in engine.rows(f"DESCRIBE {relation}"):
+        column = quoted_name(name)
         # These four never hold users' text, and fill most of the rows.
         risky = path.suffix == ".csv" and kind == "VARCHAR" and name not in ("word", "stress", "parse", "weights")
         columns.append(f"regexp_replace({column}, {quoted(FORMULA)}, '''\\0', 's') AS {column}" if risky else column)
-    count: int = engine.execute(copy_statement(f"SELECT {', '.join(columns)} FROM {relation}", path)).fetchall()[0][0]
+    count: int = engine.rows(copy_statement(f"SELECT {', '.join(columns)} FROM {relation}", path))[0][0]
     return count
 
 

@@ -8,7 +8,8 @@ from stresstyp.errors import StresstypError, named
 from stresstyp.ot.settings import GradualSettings, require_whole
 from stresstyp_db.answers import Answer
 from stresstyp_db.declarations import Option, question
-from stresstyp_db.files import refuse_overwriting, replacing
+from stresstyp_db.files import replacing
+from stresstyp_db.guards import note_input, protecting_inputs
 from stresstyp_db.questions.ot_rank import FileArgument, PairsOption
 from stresstyp_db.store import Store
 
@@ -87,9 +88,6 @@ def ot_learn(
 
 
 def _check_destinations(destinations: list[Location | None], sources: list[Location | None]) -> None:
-    taken = list(sources)
-    for path in (Path(destination) for destination in destinations if destination is not None):
-        if path.is_dir() or not path.parent.is_dir():
-            raise StresstypError(f"Cannot write {path}. Name a file in a folder that exists.")
-        refuse_overwriting(path, taken)
-        taken.append(path)
+    with protecting_inputs(*destinations):
+        for source in filter(None, sources):
+            note_input(source)

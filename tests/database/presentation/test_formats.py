@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 
 import openpyxl
 import pandas as pd
@@ -8,7 +9,7 @@ import pytest
 
 from stresstyp import StresstypError
 from stresstyp_db.answers import Answer, Table
-from stresstyp_db.presentation.formats import Format, data, save, write_text
+from stresstyp_db.presentation.formats import Format, data, documents, save, write_text
 
 HOSTILE = "=A1 | <b>*x*</b> \\input{y} 5% \x1b[2J\nz"
 TABLE = Table(("stress", "name", "share"), [("010", HOSTILE, 0.5), ("1", "NA", None)])
@@ -74,20 +75,25 @@ def test_a_result_that_does_not_fit_leaves_the_old_file(tmp_path, monkeypatch):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
-def test_output_never_overwrites_the_query_file(cli, fresh_db, tmp_path):
-    query = tmp_path / "q.sql"
-    query.write_text("SELECT 1")
-    assert "would overwrite" in cli("sql", query, "--db", fresh_db, "--format", "csv", "--output", query).err
-    assert query.read_text() == "SELECT 1"
-    assert cli("sql", f"SELECT '{'x' * 5000}'", "--db", fresh_db, "--output", tmp_path / "long.csv").code == 0
-
-
-def test_output_never_overwrites_what_the_command_uses(cli, fresh_db):
-    assert "would overwrite" in cli("systems", "--db", fresh_db, "--format", "csv", "--output", fresh_db).err
-
-
 @pytest.mark.parametrize("chosen", Format)
 def test_every_format_prints_a_report(chosen, cli, studied_path):
     result = cli("report", "--db", studied_path, "--format", chosen)
     assert "2765/3020" in result.out
     assert "Wilson" in result.err
+
+
+@pytest.mark.parametrize("chosen", Format)
+def test_every_format_streams(chosen, monkeypatch):
+    monkeypatch.setattr(documents, "BLOCK_ROWS", 100)
+    out, written = io.StringIO(), []
+
+    class Streamed(Table):
+        def stream(self):
+            for number in range(1000):
+                written.append(out.tell())
+                yield f"row{number}.", number / 8
+
+    write_text(Streamed(("name", "share"), ()), chosen, out)
+    assert written[500] > out.tell() / 4
+    assert re.findall(r"row(\d+)\.", out.getvalue()) == [str(number) for number in range(1000)]
+    assert "124.875" in out.getvalue()

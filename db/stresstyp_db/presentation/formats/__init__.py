@@ -38,8 +38,6 @@ def file_format(path: Path, asked: Format | None) -> Format | str:
     implied = suffix if suffix in BINARY_SUFFIXES else TEXT_SUFFIXES.get(suffix)
     if asked and implied and implied not in (asked, Format.TABLE):
         raise StresstypError(f"--format {asked} does not go with the extension of {path}. Drop one of them.")
-    if not path.parent.is_dir():
-        raise StresstypError(f"Cannot write {path}: there is no folder {path.parent}.")
     chosen = asked or implied
     if chosen is None:
         known = ", ".join([*TEXT_SUFFIXES, *BINARY_SUFFIXES])

@@ -2,12 +2,15 @@
 
 import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from itertools import islice
+from operator import le
 from typing import Any, NamedTuple, TextIO
 
 from stresstyp_db.answers import Table
 
+BLOCK_ROWS = 50_000
 NARROWEST_WRAPPED_COLUMN = 24
 LATEX_PARAGRAPH_CHARACTERS = 45
 # About how many characters fit across the article class's page at each size.
@@ -29,6 +32,11 @@ class Column(NamedTuple):
     numeric: bool
 
 
+class Heading(NamedTuple):
+    names: list[str]
+    widths: list[int]
+
+
 def printable(text: str) -> str:
     """Users' text must not move the cursor or break a row."""
     return _CONTROL.sub(" ", text)
@@ -39,9 +47,19 @@ def displayed(table: Table) -> list[Column]:
     return [_display(name, [row[index] for row in table.rows]) for index, name in enumerate(table.columns)]
 
 
+def blocks(table: Table) -> Iterator[Table]:
+    """The table in parts, at least one, so that memory does not grow with it."""
+    rows = iter(table.stream())
+    yield Table(table.columns, islice(rows, BLOCK_ROWS))
+    while (block := Table(table.columns, islice(rows, BLOCK_ROWS))).rows:
+        yield block
+
+
 def _display(name: str, values: Sequence[Any]) -> Column:
     kinds = set(map(type, values)) - {type(None)}
     numeric = bool(kinds) and kinds <= {int, float, Decimal}
+    if kinds <= {str, int} and None not in values and not _CONTROL.search("".join(cells := list(map(str, values)))):
+        return Column(printable(name), cells, numeric)
     layout = ""
     if numeric and float in kinds:
         exact = (n for n in range(5) if all(v is None or (abs(v) < 1e15 and round(v, n) == v) for v in values))
@@ -61,17 +79,18 @@ def _width(text: str) -> int:
 
 def write_aligned(table: Table, title: str, out: TextIO, width: int) -> None:
     """Plain columns. Nothing is cut: long text is wrapped, and columns that do not fit follow below, as in R."""
-    out.write(f"{printable(title)}\n" if title else "")
-    if title and not table.rows:
-        out.write("(none)\n")
-        return
-    columns = displayed(table)
-    if len(table.rows) == 1 and title and _span([_full_width(column) for column in columns]) > min(width, 120):
-        columns = [Column("", list(table.columns), False), Column("", [c.cells[0] for c in columns], False)]
-    for position, panel in enumerate(_panels(columns, width)):
-        out.write("\n" if position else "")
-        _write_panel(panel, out, width)
-    out.write("" if table.rows else "(no rows)\n")
+    heading = None
+    for position, block in enumerate(blocks(table)):
+        out.write(f"{printable(title)}\n" if title and not position else "")
+        if title and not block.rows:
+            out.write("(none)\n")
+            return
+        columns = displayed(block)
+        if len(block.rows) == 1 and title and not position and _span(list(map(_full_width, columns))) > min(width, 120):
+            columns = [Column("", list(table.columns), False), Column("", [c.cells[0] for c in columns], False)]
+        for panel in _panels(columns, width):
+            heading = _write_panel(panel, out, width, heading)
+        out.write("" if block.rows else "(no rows)\n")
 
 
 def _panels(columns: list[Column], width: int) -> list[list[Column]]:
@@ -91,7 +110,7 @@ def _span(widths: Sequence[int]) -> int:
 
 
 def _full_width(column: Column) -> int:
-    return max(map(_width, [column.name, *column.cells]))
+    return max(map(_width, {column.name, *column.cells}))
 
 
 def _least_width(column: Column) -> int:
@@ -102,14 +121,18 @@ def _least_width(column: Column) -> int:
     )
 
 
-def _write_panel(columns: Sequence[Column], out: TextIO, width: int) -> None:
-    widths = [_full_width(column) for column in columns]
-    if _span(widths) > width:
+def _write_panel(columns: Sequence[Column], out: TextIO, width: int, above: Heading | None) -> Heading:
+    """Rows that fit under the heading above go on without one of their own."""
+    names, widths = [column.name for column in columns], [_full_width(column) for column in columns]
+    wraps = _span(widths) > width
+    if wraps:
         spare = [full - _least_width(column) for full, column in zip(widths, columns, strict=True)]
         for _ in range(min(_span(widths) - width, sum(spare))):
             loosest = spare.index(max(spare))
             widths[loosest] -= 1
             spare[loosest] -= 1
+    continues = above is not None and above.names == names and all(map(le, widths, above.widths))
+    widths = above.widths if above and continues else widths
 
     def write_row(cells: Sequence[str]) -> None:
         wrapped = [
@@ -126,11 +149,18 @@ def _write_panel(columns: Sequence[Column], out: TextIO, width: int) -> None:
                 padded.append(padding + part if column.numeric else part + padding)
             out.write("  ".join(padded).rstrip() + "\n")
 
-    if any(column.name for column in columns):
-        write_row([column.name for column in columns])
+    if any(names) and not continues:
+        out.write("\n" if above else "")
+        write_row(names)
         write_row(["-" * room for room in widths])
-    for row in zip(*(column.cells for column in columns), strict=True):
-        write_row(row)
+    rows = zip(*(column.cells for column in columns), strict=True)
+    if wraps or not all("".join(column.cells).isascii() for column in columns):
+        for row in rows:
+            write_row(row)
+    else:
+        layout = "  ".join(f"%{'' if c.numeric else '-'}{room}s" for c, room in zip(columns, widths, strict=True))
+        out.writelines((layout % row).rstrip() + "\n" for row in rows)
+    return Heading(names, widths)
 
 
 def _markdown(text: str) -> str:
@@ -138,12 +168,13 @@ def _markdown(text: str) -> str:
 
 
 def write_markdown(table: Table, title: str, out: TextIO) -> None:
-    columns = displayed(table)
-    out.write(f"### {_markdown(title)}\n\n" if title else "")
-    out.write(f"| {' | '.join(_markdown(column.name) for column in columns)} |\n")
-    out.write(f"|{'|'.join('---:' if column.numeric else '---' for column in columns)}|\n")
-    for row in zip(*(column.cells for column in columns), strict=True):
-        out.write(f"| {' | '.join(map(_markdown, row))} |\n")
+    for position, columns in enumerate(map(displayed, blocks(table))):
+        if not position:
+            out.write(f"### {_markdown(title)}\n\n" if title else "")
+            out.write(f"| {' | '.join(_markdown(column.name) for column in columns)} |\n")
+            out.write(f"|{'|'.join('---:' if column.numeric else '---' for column in columns)}|\n")
+        for row in zip(*(column.cells for column in columns), strict=True):
+            out.write(f"| {' | '.join(map(_markdown, row))} |\n")
     if title and table.notes:
         out.write(f"\n{_markdown(' '.join(table.notes))}\n")
 

@@ -1,0 +1,174 @@
+"""Refuses a query that would turn stress into a number unasked: beside 10, DuckDB silently makes 0010 equal to it.
+
+The query is bound a second time, to empty stand-ins of what it reads. Their stress columns have a collation, which
+is part of a type and so follows the text through aliases, subqueries and functions into the plan's casts.
+"""
+
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, suppress
+from typing import Any
+
+import duckdb
+
+from stresstyp.errors import StresstypError
+from stresstyp_db.sql.catalog import Catalog
+from stresstyp_db.sql.duck import connect, quoted
+from stresstyp_db.store import quoted_name
+
+Node = dict[str, Any]
+
+COLLATION = "posix"
+STRESS_COLUMN = re.compile(r"(?i)(.*_)?(?<!sec_)stress")
+# In users' tables and files a column may have any name. These are the patterns that a number would confuse.
+LEADING_ZERO = "0[02]*1[02]*"
+SAMPLED_ROWS = 20_000
+READS_FILES = re.compile(r"read_\w+|\w+_scan")
+REFUSAL = (
+    "This compares stress with a number, so 0010 would equal 10. Quote the number, as in stress = '010'; cast a "
+    "parameter, as in $s::VARCHAR; or read your file's column as text: "
+    "read_csv('mine.csv', types = {'stress': 'VARCHAR'})."
+)
+
+
+def refuse_stress_as_number(
+    connection: duckdb.DuckDBPyConnection, catalogs: Sequence[Catalog], query: str, parameters: Mapping[str, object]
+) -> None:
+    """`query` has been bound on the connection, so what it reads is there."""
+    # DuckDB cannot write out the tree or the plan of every query that it can run.
+    with suppress(duckdb.Error, RecursionError):
+        stand_ins = _StandIns(connection, parameters)
+        tree = stand_ins.tree(_with_pivot_values(connection, query))
+        views = [
+            f"CREATE SCHEMA IF NOT EXISTS {quoted_name(catalog.schema)}; CREATE VIEW {catalog.qualified(name)} AS "
+            + stand_ins.select(f"FROM {catalog.qualified(name)}", catalog.is_users(name))
+            for catalog in catalogs
+            for name in catalog.provided
+        ]
+        if stand_ins.has_stress:
+            with closing(connect(threads=1, enable_external_access=False)) as empty:
+                for view in views:
+                    empty.execute(view)
+                plan = "SELECT json_serialize_plan(json_deserialize_sql(?), optimize := false)"
+                json.loads(empty.execute(plan, [json.dumps(tree)]).fetchall()[0][0], object_hook=_check_cast)
+
+
+class _StandIns:
+    def __init__(self, connection: duckdb.DuckDBPyConnection, parameters: Mapping[str, object]) -> None:
+        self._connection = connection
+        self._parameters = {name.lower(): value for name, value in parameters.items()}
+        self.has_stress = False
+
+    def select(self, source: str, sampled: bool) -> str:
+        """A query with the columns of `source`, and with stress marked."""
+        columns = {name: kind for name, kind, *_ in self._rows(f"DESCRIBE {source}")}
+        texts = [name for name, kind in columns.items() if kind == "VARCHAR"]
+        marked = set(filter(STRESS_COLUMN.fullmatch, texts))
+        if sampled and texts:
+            tests = ", ".join(f"bool_or({quoted_name(name)} SIMILAR TO '{LEADING_ZERO}')" for name in texts)
+            (found,) = self._rows(f"SELECT {tests} FROM ({source} LIMIT {SAMPLED_ROWS})")
+            marked |= {name for name, is_stress in zip(texts, found, strict=True) if is_stress}
+        self.has_stress |= bool(marked)
+        return "SELECT " + ", ".join(
+            f"NULL::{kind}{f' COLLATE {COLLATION}' * (name in marked)} AS {quoted_name(name)}"
+            for name, kind in columns.items()
+        )
+
+    def tree(self, query: str) -> Node:
+        """DuckDB's syntax tree, with no files or parameters, and with the user's own casts made TRY_CASTs."""
+        tree: Node = json.loads(self._rows("SELECT json_serialize_sql(?)", query)[0][0], object_hook=self._rewrite)
+        return tree
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        return self._connection.execute(query, values).fetchall()
+
+    def _rewrite(self, node: Node) -> Any:
+        kind = node.get("type")
+        if kind == "OPERATOR_CAST":
+            return node | {"try_cast": True}
+        if kind == "VALUE_PARAMETER":
+            literal = duckdb.ConstantExpression(self._parameters[node["identifier"].lower()])
+            return self.tree(f"SELECT {literal}")["statements"][0]["node"]["select_list"][0] | {"alias": node["alias"]}
+        if kind == "TABLE_FUNCTION" and READS_FILES.fullmatch(name := node["function"]["function_name"].lower()):
+            return self._in_place_of_file(node, name)
+        if kind == "BASE_TABLE" and self._is_file(name := ".".join(node["qualified_name"]["path"])):
+            return self._in_place_of_file(node, re.split(r"[/\\]", name)[-1].partition(".")[0])
+        return node
+
+    def _is_file(self, name: str) -> bool:
+        with suppress(duckdb.PermissionException):
+            return "." in name and bool(self._rows("FROM glob(?) LIMIT 1", name))
+        return False
+
+    def _in_place_of_file(self, node: Node, name: str) -> Any:
+        alone = self.tree("FROM x")
+        alone["statements"][0]["node"]["from_table"] = node
+        ((source,),) = self._rows("SELECT json_deserialize_sql(?)", json.dumps(alone))
+        stand_in = f"FROM ({self.select(f'FROM ({source})', sampled=True)}) AS {quoted_name(node['alias'] or name)}"
+        return self.tree(stand_in)["statements"][0]["node"]["from_table"]
+
+
+def _check_cast(node: Node) -> Node:
+    if node.get("type") == "OPERATOR_CAST" and not node["function_data"]["try_cast"]:
+        (child,) = node["children"]
+        before = json.dumps(child.get("return_type") or child.get("value", {}).get("type"))
+        loses_text = json.dumps(node["return_type"]).count('"VARCHAR"') < before.count('"VARCHAR"')
+        if f'"collation": "{COLLATION}"' in before and loses_text and _can_confuse(child, node["return_type"]):
+            raise StresstypError(REFUSAL)
+    return node
+
+
+def _can_confuse(text: Node, target: Node) -> bool:
+    """One syllable's digit is the same as text and as a number, so `stress[1] = 1` is sound."""
+    function = text.get("qname", {}).get("path", [""])[-1]
+    if function == "array_extract" and text["children"][0].get("return_type", {}).get("id") == "VARCHAR":
+        return False
+    if function in ("left", "right") or (function in ("substr", "substring") and len(text["children"]) == 3):
+        length = text["children"][-1]
+        length = length["children"][0] if length["type"] == "OPERATOR_CAST" else length
+        if length.get("value", {}).get("value") == 1:
+            return False
+    return bool(re.search(r'"id": "(\w*INT\w*|DOUBLE|FLOAT|DECIMAL|BIGNUM)"', json.dumps(target)))
+
+
+def _with_pivot_values(connection: duckdb.DuckDBPyConnection, query: str) -> str:
+    """A PIVOT has a tree only if it lists its values. DuckDB found them as it bound the query, and kept them as types."""
+    if not (places := list(_unlisted_pivot_columns(query))):
+        return query
+    found = "SELECT labels FROM duckdb_types() WHERE type_name GLOB '__pivot_enum*' ORDER BY type_oid"
+    encoded = bytearray(query.encode())
+    for place, (labels,) in zip(sorted(places)[::-1], connection.execute(found).fetchall()[::-1], strict=False):
+        encoded[place:place] = f" IN ({', '.join(map(quoted, labels or ['']))}) ".encode()
+    return encoded.decode()
+
+
+def _unlisted_pivot_columns(query: str) -> Iterator[int]:
+    """Where, in bytes, each column after a PIVOT's ON ends, unless it has IN. The query ends with a bracket."""
+    encoded = query.encode()
+    states = [""]
+    for place, _ in duckdb.tokenize(query):
+        token = re.split(rb"(?<=.)\b|(?<=\W)", encoded[place : place + 12], maxsplit=1)[0].upper()
+        ends_list = token in (b")", b"USING", b"GROUP", b"ORDER", b"LIMIT")
+        if states[-1] == "column" and (ends_list or token == b","):
+            yield place
+        if token in (b"(", b"["):
+            states.append("")
+        elif token in (b")", b"]"):
+            states.pop()
+        elif token in (b"PIVOT", b"PIVOT_WIDER"):
+            states[-1] = "source"
+        elif following := _PIVOT_STATES.get((states[-1], b"" if ends_list else token)):
+            states[-1] = following
+
+
+_PIVOT_STATES = {
+    ("source", b"JOIN"): "join",
+    ("join", b"ON"): "source",
+    ("join", b""): "source",
+    ("source", b"ON"): "column",
+    ("column", b"IN"): "listed",
+    ("listed", b","): "column",
+    ("column", b""): "done",
+    ("listed", b""): "done",
+}

@@ -1,0 +1,162 @@
+"""No output takes the place of an input or a database, and no mistake in one leaves anything changed."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from database.support import start, wait_until
+from stresstyp import StresstypError
+from stresstyp_db.files import replacing
+from stresstyp_db.guards import protecting_inputs
+
+EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
+
+
+@pytest.fixture
+def folder(studied_db, monkeypatch):
+    monkeypatch.chdir(studied_db.parent)
+    shutil.copytree(EXAMPLES, ".", dirs_exist_ok=True)
+    shutil.copy(studied_db, "other.db")
+    Path("q.sql").write_text("SELECT 1")
+    for name in ("a1.csv", "a2.csv"):
+        Path(name).write_text("id\n1\n")
+    os.link("annotations.csv", "linked.csv")
+    Path("pointer.tsv").symlink_to("words.tsv")
+    return studied_db.parent
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file() and "-cache" not in str(path)}
+
+
+@pytest.mark.parametrize(
+    ("command", "output"),
+    [
+        (["sql", "q.sql"], "q.sql"),
+        (["sql", "FROM 'annotations.csv'"], "linked.csv"),
+        (["sql", "FROM read_csv('a?.csv')"], "a2.csv"),
+        (["sql", "FROM read_text($f)", "--param", "f=a1.csv"], "a1.csv"),
+        (["attest", "import", "acceptors/languages.csv"], "acceptors/initial.fsa"),
+        (["attest", "import", "annotations.csv"], "linked.csv"),
+        (["identify", "words.tsv"], "pointer.tsv"),
+        (["run", "random", "--data", "words.tsv"], "acceptors/../words.tsv"),
+        (["systems"], "other.db"),
+        (["systems"], "stresstyp.db"),
+        (["systems"], "stresstyp.db-wal"),
+        (["systems"], "other.db-journal"),
+        (["build", "--db", "new.db"], "new.db"),
+    ],
+)
+def test_an_output_never_replaces_what_is_used(command, output, folder, cli):
+    before = contents(folder)
+    assert "would overwrite" in cli(*command, "--format", "csv", "--output", output).err
+    assert contents(folder) == before
+
+
+def test_a_plot_never_replaces_a_database(folder, cli):
+    Path("other.db").rename("other.png")
+    assert "would overwrite" in cli("plot", "types", "--output", "other.png").err
+
+
+def test_any_other_file_is_replaced(folder, cli):
+    assert cli("sql", "SELECT id + 1 AS id FROM 'a1.csv'", "--output", "a2.csv").code == 0
+    assert Path("a2.csv").read_text() == "id\n2\n"
+
+
+def test_a_refusal_that_a_library_swallows_still_holds(tmp_path):
+    path = tmp_path / "mine.txt"
+    path.write_text("mine")
+    with protecting_inputs(path):
+        with pytest.raises(StresstypError):
+            path.read_text()
+        with pytest.raises(StresstypError, match="would overwrite"), replacing(path):
+            pass
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "build --db new.db",
+        "reproduce --db new.db",
+        "run tla --system 1",
+        "attest import annotations.csv",
+        "attest remove nazarov-jarosz2021",
+        "experiments --delete random",
+        "traps",
+        "traps 13",
+        "ot learn example:r-dropping",
+    ],
+)
+def test_a_bad_destination_changes_nothing(command, folder, cli):
+    before = contents(folder)
+    mistakes = ["--section foo", "--format foo", "--output no/x.csv", "--output x.foo", "--output x.csv --format json"]
+    mistakes += ["--output acceptors --format csv"]
+    mistakes += ["--output x.parquet"] * command.startswith(("reproduce", "traps 13", "ot"))
+    for mistake in mistakes:
+        assert cli(*command.split(), *mistake.split()).code
+        assert contents(folder) == before, mistake
+
+
+@pytest.mark.skipif(not Path("/dev/stdout").exists(), reason="this system has no /dev/stdout")
+def test_a_redirection_is_added_to(folder):
+    with Path("a1.csv").open("a") as log:
+        start("sql", "SELECT 5 AS n", "--format", "csv", "--output", "/dev/stdout", stdout=log).communicate()
+    assert Path("a1.csv").read_text() == "id\n1\nn\n5\n"
+    with Path("q.sql").open() as query:
+        assert "would overwrite" in start("sql", "--format", "csv", "--output", "q.sql", stdin=query).communicate()[1]
+
+
+@pytest.mark.parametrize(
+    ("closed", "command", "message"),
+    [
+        (0, ["sql"], "0 statements"),
+        (1, ["experiments", "--delete", "random"], "Standard output is closed"),
+        (2, ["sql", "FROM nowhere"], ""),
+    ],
+)
+def test_a_closed_standard_stream(closed, command, message, folder):
+    before = contents(folder)
+    process = start(*command, preexec_fn=lambda: os.close(closed))
+    out, err = process.communicate()
+    assert (process.returncode, out, message in err, "Traceback" in err) == (1, "", True, False)
+    assert contents(folder) == before
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["sql", "SELECT count(*) FROM runs, range(1000000) a, range(10000000) b WHERE a.range + b.range = 7"],
+        ["export", "x"],
+    ],
+)
+def test_ctrl_c_stops_duckdb(command, folder):
+    process = start(*command, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    try:
+        wait_until(lambda: any(folder.glob("*-cache/*.parquet")))
+        time.sleep(0.5)
+        process.send_signal(signal.SIGINT)
+        assert (process.communicate(timeout=60)[1], process.returncode) == ("", 130)
+    finally:
+        process.kill()
+    assert not list(folder.glob("x/*"))
+
+
+def test_what_a_killed_command_left_goes_and_a_running_ones_stays(tmp_path):
+    program = (
+        "import sys, pathlib; from stresstyp_db.files import replacing\nwith replacing(pathlib.Path('a')): input('>')"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", program], cwd=tmp_path, **pipes) as process:
+        process.stdout.read(1)
+        with replacing(tmp_path / "b"), replacing(tmp_path / "c"):
+            assert len(list(tmp_path.iterdir())) == 3
+        process.kill()
+    with replacing(tmp_path / "b"):
+        pass
+    assert {path.name for path in tmp_path.iterdir()} == {"b", "c"}
