@@ -33,7 +33,7 @@ def copy_statement(query: str, path: Path) -> str:
 
 
 def interruptibly(connection: "DuckDBPyConnection", work: Callable[[], Result]) -> Result:
-    """Do the work on another thread, since a thread inside DuckDB can be deaf to Ctrl-C for as long as a query lasts."""
+    """Do the work on another thread, since one inside DuckDB can be deaf to Ctrl-C for as long as a query lasts."""
     outcome: Future[Result] = Future()
 
     def attempt() -> None:

@@ -116,7 +116,15 @@ def _check_cast(node: Node) -> Node:
         loses_text = json.dumps(node["return_type"]).count('"VARCHAR"') < before.count('"VARCHAR"')
         if f'"collation": "{COLLATION}"' in before and loses_text and _can_confuse(child, node["return_type"]):
             raise StresstypError(REFUSAL)
+        # Within a tuple it is the number that is cast, and 010 has lost its zero by then.
+        for source, target in zip(_members(child.get("return_type")), _members(node["return_type"]), strict=False):
+            if "INT" in source["id"] and (target["type_info"] or {}).get("collation") == COLLATION:
+                raise StresstypError(REFUSAL)
     return node
+
+
+def _members(kind: Node | None) -> list[Node]:
+    return [member["second"] for member in ((kind or {}).get("type_info") or {}).get("child_types", ())]
 
 
 def _can_confuse(text: Node, target: Node) -> bool:
@@ -133,7 +141,7 @@ def _can_confuse(text: Node, target: Node) -> bool:
 
 
 def _with_pivot_values(connection: duckdb.DuckDBPyConnection, query: str) -> str:
-    """A PIVOT has a tree only if it lists its values. DuckDB found them as it bound the query, and kept them as types."""
+    """A PIVOT has a tree only if it lists its values. DuckDB found them in binding, and kept them as types."""
     if not (places := list(_unlisted_pivot_columns(query))):
         return query
     found = "SELECT labels FROM duckdb_types() WHERE type_name GLOB '__pivot_enum*' ORDER BY type_oid"

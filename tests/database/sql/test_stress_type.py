@@ -20,7 +20,7 @@ def ask(built_path, tmp_path_factory):
     def ask(query, engine=Engine, **parameters):
         with open_store(path) as store, pytest.MonkeyPatch.context() as patch:
             patch.chdir(folder)
-            return engine(store).query(query.replace("OUT", "system_outputs"), parameters)
+            return engine(store).query(query.replace("OUT", "system_outputs"), parameters).rows
 
     return ask
 
@@ -36,6 +36,7 @@ def ask(built_path, tmp_path_factory):
         "FROM OUT WHERE right(stress, 2) = 1",
         "FROM OUT WHERE stress::VARCHAR = 10",
         "FROM OUT WHERE (stress, system_id) = (10, 1)",
+        "FROM OUT WHERE (stress, system_id) IN ((010, 1), (100, 2))",
         "SELECT CASE stress WHEN 10 THEN 1 END FROM OUT",
         "FROM OUT WHERE stress = $n",
         "SELECT numbers.id FROM 'numbers.csv' JOIN OUT USING (stress)",
@@ -73,5 +74,5 @@ def test_nor_on_the_web(ask):
 )
 def test_text_and_the_users_own_casts_work(condition, ask):
     count = "SELECT count(*) FROM OUT WHERE word = 'CV.CV' AND "
-    found = ask(count + condition, **({"n": 10} if "$n" in condition else {})).rows
-    assert found == ask(count + "stress = '10'").rows != [(0,)]
+    found = ask(count + condition, **({"n": 10} if "$n" in condition else {}))
+    assert found == ask(count + "stress = '10'") != [(0,)]
