@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 from parselmouth.praat import call
+from stresstyp.typology.outputs import tabulate
 
 from stresstyp.experiments.protocol import Schedule
 from stresstyp.experiments.stress_tasks import Tokens
@@ -18,7 +19,6 @@ from stresstyp.ot.gla import hear, prepare
 from stresstyp.ot.settings import INITIAL_VALUE, NOISE
 from stresstyp.readers.tableaux import read_tableaux
 from stresstyp.theories.tesar_smolensky import WEIGHTS, WORDS
-from stresstyp.typology.outputs import tabulate
 from stresstyp.typology.systems import typology
 
 ROOT = Path(__file__).resolve().parents[1]

@@ -1,16 +1,17 @@
-"""Dresher & Kaye's parametric stress grammar, its typology, and learners. Needs no database."""
+"""Theories of stress, their typologies, and learners. Needs no database."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from stresstyp.errors import StresstypError
-from stresstyp.phonology.feet import Parse
+from stresstyp.phonology.feet import Foot, Parse
 from stresstyp.theories.dresher_kaye.grammar import derive, parse
 from stresstyp.theories.dresher_kaye.parameters import PARAMETERS, Specification
+from stresstyp.theories.parameters import ParameterTheory
 
 if TYPE_CHECKING:
+    from stresstyp.experiments.batches import learn
     from stresstyp.experiments.tasks import Task
-    from stresstyp.experiments.training import learn
     from stresstyp.learnability.traps import solve_traps
     from stresstyp.theories.constraints import ConstraintTheory
     from stresstyp.typology.descriptions import describe
@@ -20,6 +21,8 @@ __version__ = "0.1.0"
 __all__ = [
     "PARAMETERS",
     "ConstraintTheory",
+    "Foot",
+    "ParameterTheory",
     "Parse",
     "Specification",
     "StresstypError",
@@ -37,7 +40,7 @@ _ON_DEMAND = {
     "ConstraintTheory": "theories.constraints",
     "Task": "experiments.tasks",
     "describe": "typology.descriptions",
-    "learn": "experiments.training",
+    "learn": "experiments.batches",
     "solve_traps": "learnability.traps",
     "systems": "typology.systems",
 }

@@ -9,8 +9,10 @@ from typing import Annotated, Any
 import typer
 
 from stresstyp.errors import StresstypError, worded
+from stresstyp.theories import BUNDLED
 from stresstyp_cli.declared import take, typer_parameters
 from stresstyp_cli.output import Destination, deliver, destination_options
+from stresstyp_cli.progress import shown_progress
 from stresstyp_cli.wording import spelling
 from stresstyp_db.declarations import Parameter, declaration_of, is_question
 from stresstyp_db.declarations.wording import reworded
@@ -25,9 +27,25 @@ def database_options(
         Path | None,
         typer.Option("--db", metavar="PATH", help="The database. Default: $STRESSTYP_DB, then ./stresstyp.db."),
     ] = None,
+    theory: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help=f"Use this theory's database, stresstyp-NAME.db. Those bundled are {', '.join(BUNDLED)}.",
+            autocompletion=lambda: BUNDLED,
+        ),
+    ] = None,
+    from_: Annotated[
+        str | None,
+        typer.Option(
+            "--from",
+            metavar="THEORY|FILE",
+            help="For build, a bundled theory to vary, or your own file. Elsewhere that file, for longer words.",
+        ),
+    ] = None,
 ) -> Store:
     """Which database: the options of every command that has a `store`."""
-    return open_store(db)
+    return open_store(db, theory, from_)
 
 
 def answers(question: Command, through: Command | None = None) -> Command:
@@ -87,7 +105,7 @@ def command_of(question: Command, through: Command | None, present: Command, des
 
     def command(**typed: Any) -> None:
         given = {name: {key: typed.pop(key) for key in keys} for name, keys in shared.items()}
-        with _worded_errors(declared) as spell, ExitStack() as stack:
+        with _worded_errors(declared) as spell, shown_progress(), ExitStack() as stack:
             taken = {each.keyword: take(each, typed) for each in declared}
             arguments = typed | {keyword: value for keyword, value in taken.items() if value is not None}
             where = destination(**given[""])

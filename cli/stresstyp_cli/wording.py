@@ -7,7 +7,7 @@ from stresstyp_db.declarations import Argument, Parameter
 
 
 def flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
+    return "--" + name.rstrip("_").replace("_", "-")
 
 
 def metavar(parameter: Parameter) -> str:

@@ -61,7 +61,9 @@ class Table:
 class Answer:
     """Several tables, each under a section name."""
 
-    def __init__(self, sections: dict[str, Table], notes: Iterable[str] = ()) -> None:
+    def __init__(self, sections: dict[str, Table], notes: Iterable[str] = (), hides_empty: bool = False) -> None:
+        self.hides_empty = hides_empty
+        """Whether text leaves out the sections that have no rows. Programs still get them all."""
         self.sections = sections
         self.own_notes = list(notes)
 

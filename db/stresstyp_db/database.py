@@ -2,6 +2,7 @@
 
 import inspect
 import logging
+import os
 from collections.abc import Callable
 from functools import wraps
 from html import escape
@@ -10,6 +11,7 @@ from typing import Any, Concatenate, ParamSpec, overload
 
 import pandas as pd
 
+from stresstyp.errors import StresstypError
 from stresstyp_db.answers import Answer, Table
 from stresstyp_db.declarations import Declaration, declaration_of
 from stresstyp_db.declarations.wording import reworded
@@ -28,12 +30,11 @@ from stresstyp_db.questions import (
     show,
     sql,
     systems,
-    traps,
     triggers,
     why,
 )
 from stresstyp_db.store import Store
-from stresstyp_db.writing import build, export, ot_learn, reproduction, runner, sources
+from stresstyp_db.writing import build, deleting, export, ot_learn, reproduction, runner, sources, traps
 
 Arguments = ParamSpec("Arguments")
 
@@ -83,7 +84,7 @@ def _method(question: Any) -> Any:
     def method(self: "Database", /, *args: Any, **kwargs: Any) -> Any:
         if not declaration.uses_store:
             return _presented(question(*args, **kwargs))
-        with open_store(self.path) as store:
+        with open_store(self.path, self.theory, self.from_) as store:
             return _presented(question(store, *args, **kwargs))
 
     method.__signature__ = _signature(declaration)  # type: ignore[attr-defined]
@@ -108,11 +109,18 @@ def _signature(declaration: Declaration) -> inspect.Signature:
 class Database:
     """A stresstyp database, by default `$STRESSTYP_DB` or `./stresstyp.db`. Only `build` creates the file.
 
+    `theory` chooses that theory's file instead. `from_` is what the theory is made from: a bundled one or a file.
     Nothing stays open between calls, and each call sees all that has been committed.
     """
 
-    def __init__(self, path: Path | str | None = None) -> None:
-        self.path = open_store(path).path.absolute()
+    def __init__(
+        self, path: Path | str | None = None, theory: str | None = None, from_: Path | str | None = None
+    ) -> None:
+        for keyword, value in {"path": path, "theory": theory, "from_": from_}.items():
+            if not isinstance(value, str | os.PathLike | None):
+                raise StresstypError(f"{keyword} must be text or a path, not {value!r}.", keyword)
+        self.path, self.theory = open_store(path, theory).path.absolute(), theory
+        self.from_ = Path(from_).absolute() if from_ and Path(from_).is_file() else from_
 
     def __repr__(self) -> str:
         return f"Database({str(self.path)!r})"
@@ -120,7 +128,7 @@ class Database:
     build = _method(build.build)
     run = _method(runner.run)
     reproduce = _method(reproduction.reproduce)
-    delete_experiments = _method(experiments.delete_experiments)
+    delete_experiments = _method(deleting.delete_experiments)
     experiments = _method(experiments.experiments)
 
     systems = _method(systems.systems)

@@ -12,6 +12,7 @@ from stresstyp.errors import StresstypError
 from stresstyp_db.answers import Table
 from stresstyp_db.files import replacing
 from stresstyp_db.guards import note_input
+from stresstyp_db.locations import default_path, theory_path
 from stresstyp_db.write_ahead import count_write, file_uri, has_foreign_log
 from stresstyp_migrations import revisions
 
@@ -24,10 +25,6 @@ LOCK_WAIT_SECONDS = 600
 log = logging.getLogger("stresstyp")
 
 
-def default_path() -> Path:
-    return Path(os.environ.get("STRESSTYP_DB") or "stresstyp.db")
-
-
 def quoted_name(name: str) -> str:
     """A name in SQL."""
     return '"' + name.replace('"', '""') + '"'
@@ -36,11 +33,20 @@ def quoted_name(name: str) -> str:
 class Store:
     """Use it in a `with` block. The file is opened on first use, and all reads see one state of it."""
 
-    def __init__(self, path: Path | str | None, upgrade: Callable[["Connection"], None]) -> None:
-        """`upgrade` brings an older database up to date, within the transaction that it is given."""
-        self._upgrade_step = upgrade
+    def __init__(
+        self,
+        path: Path | str,
+        upgrade: Callable[["Connection"], None],
+        theory_name: str | None = None,
+        source: str | None = None,
+    ) -> None:
+        """`upgrade` brings an older database up to date, within the transaction that it is given.
+
+        The file must hold the theory that is named, if one is. `source` is what that theory is made from.
+        """
+        self._upgrade_step, self.theory_name, self.source = upgrade, theory_name, source
         # Unlike Path.expanduser, this leaves the name of an unknown user as it is.
-        self.path = Path(os.path.expanduser(path or default_path()))  # noqa: PTH111
+        self.path = Path(os.path.expanduser(path))  # noqa: PTH111
         self._reader: sqlite3.Connection | None = None
         self._unlocked_since: int | None = None
         """When the file last changed, if it is being read without locks."""
@@ -65,9 +71,14 @@ class Store:
     def exists(self) -> bool:
         return self.path.exists()
 
+    @property
+    def is_open(self) -> bool:
+        return self._reader is not None
+
     def execute(self, query: str, /, **values: object) -> sqlite3.Cursor:
         if self._reader is None:
             self._reader = self._open_reader()
+            self._check_theory()
         return self._reader.execute(query, values)
 
     def rows(self, query: str, /, **values: object) -> list[Any]:
@@ -105,12 +116,12 @@ class Store:
         return {name for name in self.column("SELECT name FROM sqlite_master") if name in read}
 
     @contextmanager
-    def writing(self, create: bool = False) -> Iterator["Connection"]:
+    def writing(self, create: bool = False, foreign_keys: bool = True) -> Iterator["Connection"]:
         """One transaction. It takes the write lock at once, so that writers queue and none fails."""
         if not (create and self.is_blank()):
             self.execute("SELECT 1")
         self.close()
-        with self._transaction() as connection:
+        with self._transaction(foreign_keys) as connection:
             yield connection
         self.close()
 
@@ -122,12 +133,14 @@ class Store:
             return self._revision(connection) is None
 
     @contextmanager
-    def _transaction(self) -> Iterator["Connection"]:
+    def _transaction(self, foreign_keys: bool) -> Iterator["Connection"]:
         from sqlalchemy import NullPool, create_engine
 
         if self.exists() and not self.is_writable():
             raise StresstypError(f"{self.path} or its folder is read-only. Allow writing, or work on a copy.")
         with create_engine("sqlite://", creator=self._connect_writer, poolclass=NullPool).begin() as connection:
+            # They must be off while a table that others refer to is made anew.
+            connection.exec_driver_sql(f"PRAGMA foreign_keys = {int(foreign_keys)}")
             connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
             driver = cast(sqlite3.Connection, connection.connection.driver_connection)
@@ -156,7 +169,7 @@ class Store:
 
     def _connect_writer(self) -> sqlite3.Connection:
         connection = self._connect("rwc")
-        connection.executescript("PRAGMA foreign_keys = ON; PRAGMA journal_mode = WAL;")
+        connection.executescript("PRAGMA journal_mode = WAL;")
         return connection
 
     def _open_reader(self) -> sqlite3.Connection:
@@ -170,12 +183,19 @@ class Store:
                 if revision != revisions()[-1]:
                     connection.close()
         if revision is None:
-            where = "" if self.path == default_path() else f" --db {self.path}"
-            raise StresstypError(f"There is no database at {self.path}. Make it with: stresstyp build{where}")
+            name = self.theory_name
+            theory = f" --theory {name}" if name else ""
+            where = "" if self.path == (theory_path(name) if name else default_path()) else f" --db {self.path}"
+            raise StresstypError(f"There is no database at {self.path}. Make it with: stresstyp build{theory}{where}")
         if revision == revisions()[-1]:
             return connection
         self._upgrade()
         return self._open_reader()
+
+    def _check_theory(self) -> None:
+        if self.theory_name and (held := self.value("SELECT name FROM theory")) != self.theory_name:
+            self.close()
+            raise StresstypError(f"{self.path} holds the theory {held}, not {self.theory_name}.", "theory")
 
     def _revision(self, connection: sqlite3.Connection) -> str | None:
         """None if the database is empty. Anything that is not ours to change is refused."""
@@ -196,17 +216,26 @@ class Store:
             )
         return revision
 
+    def back_up(self, label: str) -> Path:
+        """Copy what has been committed to a new file beside this one."""
+        backup = Path(f"{self.path}.{label}.bak")
+        while backup.exists():
+            backup = Path(f"{backup}.bak")
+        with (
+            closing(self._connect()) as original,
+            replacing(backup) as scratch,
+            closing(sqlite3.connect(scratch)) as copy,
+        ):
+            original.backup(copy)
+        return backup
+
     def _upgrade(self) -> None:
-        with self._transaction() as connection, closing(self._connect()) as original:
+        with self._transaction(foreign_keys=False) as connection, closing(self._connect()) as original:
             # Read under the write lock: another process may have upgraded it first.
             revision = self._revision(original)
             if revision == revisions()[-1]:
                 return
-            backup = Path(f"{self.path}.schema-{revision}.bak")
-            while backup.exists():
-                backup = Path(f"{backup}.bak")
-            with replacing(backup) as scratch, closing(sqlite3.connect(scratch)) as copy:
-                original.backup(copy)
+            backup = self.back_up(f"schema-{revision}")
             self._upgrade_step(connection)
         log.warning("Upgraded %s; the old file is kept as %s.", self.path, backup)
 

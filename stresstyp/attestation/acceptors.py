@@ -5,7 +5,7 @@ with light and heavy syllables, and twins that differ only in the weight of CVC 
 """
 
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 
 from stresstyp.attestation.records import COMPATIBLE, EXACT, WEIGHT_UNSPECIFIED, Language, Miss, sentences
 from stresstyp.errors import StresstypError
+from stresstyp.phonology.outputs import Outputs
 from stresstyp.readers.acceptor import Acceptor
-from stresstyp.typology.outputs import Outputs, tabulate
-from stresstyp.typology.systems import typology
+from stresstyp.typology.systems import Typology
 
 # Longest word tried, by number of weights. Two weights go past the typology's seven syllables.
 LONGEST = {1: 9, 2: 9, 3: 7, 4: 6, 5: 5}
@@ -45,28 +45,28 @@ class _Comparison(NamedTuple):
         return rates.round(9)
 
 
-@cache
-def _outputs() -> Outputs:
+@lru_cache(maxsize=2)
+def _outputs(typology: Typology) -> Outputs:
     """A row for each system, in the order of their ids."""
     lengths = range(1, max(LONGEST.values()) + 1)
     words = [".".join(word) for length in lengths for word in product(LIGHT_AND_HEAVY, repeat=length)]
-    return tabulate(words, [system.specifications[0] for system in typology().systems])
+    return typology.system_outputs(words)
 
 
-def match_acceptor(name: str, acceptor: Acceptor) -> Language:
+def match_acceptor(typology: Typology, name: str, acceptor: Acceptor) -> Language:
     """A system fits if, for every word that the acceptor accepts, its stress is among those accepted."""
     weights = acceptor.weights
     accepted = acceptor.accepted(LONGEST[len(weights)])
     if not accepted:
         raise StresstypError(f"The acceptor accepts no word of 1 to {LONGEST[len(weights)]} syllables.")
-    best = min(_comparisons(weights, accepted), key=lambda one: one.error_rates().min())
+    best = min(_comparisons(typology, weights, accepted), key=lambda one: one.error_rates().min())
     fitting = np.flatnonzero(~best.wrong.any(axis=1))
     caveats = _caveats(weights, accepted)
     if len(weights) > 2 or not len(fitting):
-        miss, note = _nearest(weights, accepted, best)
+        miss, note = _nearest(typology, weights, accepted, best)
         return Language(name, None, (), sentences(note, caveats), miss=miss)
 
-    behaviours = {_outputs().codes[row].tobytes() for row in fitting}
+    behaviours = {_outputs(typology).codes[row].tobytes() for row in fitting}
     match = EXACT if len(fitting) == 1 else WEIGHT_UNSPECIFIED if len(behaviours) == 1 else COMPATIBLE
     twins = "The source does not say whether CVC is heavy." if match == WEIGHT_UNSPECIFIED else None
     return Language(name, match, tuple((fitting + 1).tolist()), sentences(twins, caveats))
@@ -83,9 +83,9 @@ def _caveats(weights: str, accepted: dict[str, set[str]]) -> str | None:
     )
 
 
-def _comparisons(weights: str, accepted: dict[str, set[str]]) -> Iterator[_Comparison]:
+def _comparisons(typology: Typology, weights: str, accepted: dict[str, set[str]]) -> Iterator[_Comparison]:
     """One for each way to draw the line between light and heavy."""
-    words, patterns, codes = _outputs()
+    words, patterns, codes = _outputs(typology)
     columns = {word: column for column, word in enumerate(words)}
     numbers = {pattern: number for number, pattern in enumerate(patterns)}
     for heavy_from in weights[1:] or weights:
@@ -105,10 +105,12 @@ def _comparisons(weights: str, accepted: dict[str, set[str]]) -> Iterator[_Compa
         yield _Comparison(trials, ~allowed[np.arange(len(trials)), given], heavy_from)
 
 
-def _nearest(weights: str, accepted: dict[str, set[str]], comparison: _Comparison) -> tuple[Miss, str]:
+def _nearest(
+    typology: Typology, weights: str, accepted: dict[str, set[str]], comparison: _Comparison
+) -> tuple[Miss, str]:
     trials, wrong, heavy_from = comparison
     rates = comparison.error_rates()
-    row = min(typology().systems, key=lambda system: (rates[system.id - 1], -system.p_volume)).id - 1
+    row = min(typology.systems, key=lambda system: (rates[system.id - 1], -system.p_volume)).id - 1
     note = "No system fits."
     if len(weights) > 2:
         note = (
@@ -119,5 +121,5 @@ def _nearest(weights: str, accepted: dict[str, set[str]], comparison: _Compariso
         return Miss(row + 1, None, None, None), f"{note} No word tried rules it out, so this is no sure gap."
     trial = trials[int(wrong[row].argmax())]
     word = ".".join(f"W{weight}" for weight in trial.weights) if len(weights) > 2 else trial.shape
-    given = _outputs().stresses(row)[_outputs().words.index(trial.shape)]
+    given = _outputs(typology).stresses(row)[_outputs(typology).words.index(trial.shape)]
     return Miss(row + 1, word, " or ".join(sorted(accepted[trial.weights])), given), note

@@ -11,8 +11,7 @@ from stresstyp.errors import StresstypError
 from stresstyp.readers.acceptor import read_acceptor
 from stresstyp.readers.cldf import find_metadata, read_cldf
 from stresstyp.readers.table import Record, UserTable, read_table
-from stresstyp.theories.dresher_kaye.parameters import Specification
-from stresstyp.typology.systems import typology
+from stresstyp.typology.systems import Typology
 
 INDEX_NAME = "languages.csv"
 MAX_LANGUAGES = 100_000
@@ -44,11 +43,11 @@ def default_name(file: Path) -> str:
     return (file.parent.parent if file.parent.name == "cldf" else file.parent).name or file.stem
 
 
-def read_source(path: Path | str) -> Source:
+def read_source(typology: Typology, path: Path | str) -> Source:
     """Read and match all of a source, or raise. Languages that fit no system are included."""
     file = locate(path)
     if find_metadata(file):
-        return _read_wals(file)
+        return _read_wals(typology, file)
     table = read_table(
         file,
         ("language", "system"),
@@ -59,7 +58,7 @@ def read_source(path: Path | str) -> Source:
     if len(table.records) > MAX_LANGUAGES:
         raise StresstypError(f"{file} is over the limit of {MAX_LANGUAGES:,} rows.")
     kind = ACCEPTORS if "acceptor" in table.columns else ANNOTATIONS
-    languages = _read_acceptors(table) if kind == ACCEPTORS else _read_annotations(table)
+    languages = _read_acceptors(typology, table) if kind == ACCEPTORS else _read_annotations(typology, table)
     return Source(kind, list(dict.fromkeys(languages)))
 
 
@@ -74,18 +73,18 @@ def _note(record: Record) -> str | None:
     return sentences(record.cells.get("note"), record.cells.get("notes"))
 
 
-def _system_id(text: str) -> int:
+def _system_id(typology: Typology, text: str) -> int:
     found = re.fullmatch(r"(spec\s*:\s*)?([0-9]{1,9})(?:[.,]0{1,2})?", text, re.IGNORECASE)
     if not found:
         raise StresstypError(
             f"The system is '{text[:100]}'. Write an id such as 65, or a specification such as spec:391."
         )
     if found[1]:
-        return int(typology().system_ids[Specification.from_id(int(found[2])).id])
-    return typology().system(int(found[2])).id
+        return typology.system_of(int(found[2])).id
+    return typology.system(int(found[2])).id
 
 
-def _read_annotations(table: UserTable) -> list[Language]:
+def _read_annotations(typology: Typology, table: UserTable) -> list[Language]:
     languages = []
     for record in table.records:
         with table.at(record):
@@ -95,13 +94,13 @@ def _read_annotations(table: UserTable) -> list[Language]:
                     f"The match is '{match[:100]}', but annotations are stored as exact. "
                     "Remove the row or the column 'match'."
                 )
-            system = _system_id(record.cells[table.columns[1]])
+            system = _system_id(typology, record.cells[table.columns[1]])
             citation = record.cells.get("citation") or None
             languages.append(Language(_name(record), EXACT, (system,), _note(record), citation))
     return languages
 
 
-def _read_acceptors(table: UserTable) -> list[Language]:
+def _read_acceptors(typology: Typology, table: UserTable) -> list[Language]:
     if len({record.cells["acceptor"] for record in table.records}) > MAX_ACCEPTORS:
         raise StresstypError(f"{table.path} is over the limit of {MAX_ACCEPTORS:,} acceptors.")
     entries = Counter(
@@ -115,7 +114,7 @@ def _read_acceptors(table: UserTable) -> list[Language]:
             if not file:
                 raise StresstypError(f"{name} has no acceptor. Give a path from the folder of this file.")
             if file not in matched:
-                matched[file] = match_acceptor(name, read_acceptor(table.path.parent / file))
+                matched[file] = match_acceptor(typology, name, read_acceptor(table.path.parent / file))
         unrecorded = re.search(r"(?i)not\s+included", record.cells.get("secondary_stress", ""))
         count = entries[record.cells["language"]]
         which = f"This is one of the source's {count} accounts of it ({Path(file).stem})." if count > 1 else None
@@ -125,7 +124,7 @@ def _read_acceptors(table: UserTable) -> list[Language]:
     return languages
 
 
-def _read_wals(metadata: Path) -> Source:
+def _read_wals(typology: Typology, metadata: Path) -> Source:
     dataset = read_cldf(metadata, CODES)
     if not dataset.languages:
         raise StresstypError(f"{metadata} has no values for the WALS stress features {', '.join(CODES)}.")
@@ -135,5 +134,5 @@ def _read_wals(metadata: Path) -> Source:
         if unknown := [code for feature, code in codes.items() if (feature, code) not in known]:
             raise StresstypError(f"{metadata}: {name} has the code {unknown[0]}, which WALS does not define.")
         values = {feature: known[feature, code] for feature, code in codes.items()}
-        languages.append(match_wals(name, values, "; ".join(dict.fromkeys(references)) or None))
+        languages.append(match_wals(typology, name, values, "; ".join(dict.fromkeys(references)) or None))
     return Source(WALS, languages, dataset.citation, dataset.licence)

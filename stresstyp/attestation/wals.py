@@ -7,8 +7,7 @@ import numpy as np
 
 from stresstyp.attestation.records import COMPATIBLE, Language, sentences
 from stresstyp.phonology.words import MAIN, SECONDARY, TYPOLOGY_LENGTH
-from stresstyp.theories.dresher_kaye.parameters import all_specifications
-from stresstyp.typology.systems import System, typology
+from stresstyp.typology.systems import System, Typology
 
 # By feature, the names of codes 1, 2, ... (Goedemans & van der Hulst 2013), shortened.
 CODES = {
@@ -37,7 +36,7 @@ SHORTEST_TELLING_WORD = 4
 
 def wals_values(system: System) -> dict[str, set[str]]:
     """For each feature, the values that could describe a language with this system."""
-    stresses = dict(zip(typology().outputs.words, typology().stresses(system), strict=True))
+    stresses = dict(zip(system.typology.outputs.words, system.stresses, strict=True))
     long = {stress for stress in stresses.values() if len(stress) >= SHORTEST_TELLING_WORD}
     from_left = {stress.index(MAIN) for stress in long}
     from_right = {stress.index(MAIN) - len(stress) for stress in long}
@@ -58,49 +57,52 @@ def _window(from_left: int, from_right: int) -> str:
 
 
 @cache
-def _lightened(syllable: str) -> list[int]:
+def _lightened(words: tuple[str, ...], syllable: str) -> list[int]:
     """For each word, the column of the same word with CV in place of this syllable."""
-    columns = {word: column for column, word in enumerate(typology().outputs.words)}
+    columns = {word: column for column, word in enumerate(words)}
     return [columns[".".join("CV" if one == syllable else one for one in word.split("."))] for word in columns]
 
 
 def _weight_factors(system: System) -> set[str]:
-    codes = typology().codes[system.id - 1]
-    if not np.array_equal(codes, codes[_lightened("CVC")]):
+    words, codes = system.typology.outputs.words, system.typology.outputs.codes[system.id - 1]
+    if not np.array_equal(codes, codes[_lightened(words, "CVC")]):
         # Codas alone make weight in a language that has no long vowels.
         return {"long vowel or coda consonant", "coda consonant"}
-    return {"no weight"} if np.array_equal(codes, codes[_lightened("CVV")]) else {"long vowel"}
+    return {"no weight"} if np.array_equal(codes, codes[_lightened(words, "CVV")]) else {"long vowel"}
 
 
 def _rhythms(system: System, stresses: Mapping[str, str]) -> set[str]:
     if not any(SECONDARY in stress for stress in stresses.values()):
         return {"no rhythmic stress"}
-    if SECONDARY not in stresses[".".join(["CV"] * TYPOLOGY_LENGTH)]:
+    light = ".".join(["CV"] * TYPOLOGY_LENGTH)
+    if SECONDARY not in stresses[light]:
         # Secondary stress that needs a heavy syllable does not alternate.
         return {"no rhythmic stress", "undetermined"}
     # The same outputs can often be had from either foot.
-    feet = {all_specifications()[number].foot for number in system.specifications}
-    return {"undetermined"} | {"trochaic" if foot == "trochee" else "iambic" for foot in feet}
+    feet = {
+        foot for parse in system.typology.theory.parse_under_each(light, system.specifications) for foot in parse.feet
+    }
+    return {"undetermined"} | {"trochaic" if head == first else "iambic" for first, last, head in feet if first < last}
 
 
 @cache
-def _systems_by_value() -> dict[tuple[str, str], set[int]]:
+def _systems_by_value(typology: Typology) -> dict[tuple[str, str], set[int]]:
     systems: dict[tuple[str, str], set[int]] = {(f, value): set() for f in CODES for value in CODES[f]}
-    for system in typology().systems:
+    for system in typology.systems:
         for feature, values in wals_values(system).items():
             for value in values:
                 systems[feature, value].add(system.id)
     return systems
 
 
-def match_wals(name: str, values: Mapping[str, str], citation: str | None = None) -> Language:
+def match_wals(typology: Typology, name: str, values: Mapping[str, str], citation: str | None = None) -> Language:
     """The systems that agree with every value given. The codes are too coarse to attest any."""
     given = sorted(values.items())
-    allowed = {pair: _systems_by_value()[pair] for pair in given}
+    allowed = {pair: _systems_by_value(typology)[pair] for pair in given}
     if values.get("16A") == "no weight" and values.get("14A") == "no fixed stress":
         # The code also means "weight factor unknown", which is likely where stress moves.
         del allowed["16A", "no weight"]
-    systems = {system.id for system in typology().systems}.intersection(*allowed.values())
+    systems = {system.id for system in typology.systems}.intersection(*allowed.values())
     note = "; ".join(f"{feature} {value}" for feature, value in given) + "."
     if systems:
         proviso = "Assumes no long vowels." if values.get("16A") == "coda consonant" else None

@@ -1,81 +1,88 @@
-"""The unit of work that threads and cluster workers share. It takes and returns only plain values."""
+"""Makes runs: in batches, the unit of work that threads and cluster workers share, or for a caller in Python."""
 
 import threading
 from collections.abc import Sequence
 from functools import lru_cache
+from importlib import import_module
 from typing import NamedTuple
 
-import numpy as np
-
 from stresstyp import StresstypError, __version__
-from stresstyp.experiments.endings import endings
-from stresstyp.experiments.experiment import Experiment
+from stresstyp.errors import named
+from stresstyp.experiments.experiment import PAPER_RUNS, Experiment
 from stresstyp.experiments.protocol import Outcomes
-from stresstyp.experiments.tasks import Task, specification_probabilities
-from stresstyp.experiments.training import Trainer
-from stresstyp.theories.dresher_kaye.parameters import NAMES
-from stresstyp.typology.systems import typology
+from stresstyp.experiments.settings import RUNS
+from stresstyp.experiments.targets import WORD_LIST, SystemTarget, Target
+from stresstyp.experiments.tasks import Task
+from stresstyp.experiments.training import Finals, Trainer, seeds_of, train
+from stresstyp.theories import DEFAULT_THEORY, find_theory
+from stresstyp.theories.space import Chances
+from stresstyp.theories.theory import CONSTRAINTS, PARAMETERS, Theory
+from stresstyp.typology.systems import Typology, typology_of
 
-GRAMMAR_COLUMNS = tuple(f"p_{name}" for name in NAMES)
-ENDING_COLUMNS = ("final_system_id", "final_probability", "final_specification_id")
+TRAINERS = {PARAMETERS: ("parameter_training", "ParameterTrainer"), CONSTRAINTS: ("ranking_training", "RankingTrainer")}
+
 _PREPARING = threading.Lock()
 
 
 class Batch(NamedTuple):
     definition: str
-    system_id: int | None
-    """None for an experiment on a word list."""
+    target: Target
     repeats: Sequence[int]
     version: str = __version__
 
 
-Columns = dict[str, list[object]]
+class MadeRuns(NamedTuple):
+    """Plain lists, with an item for each repeat."""
+
+    converged: list[bool]
+    iterations: list[int]
+    final: Finals
 
 
 @lru_cache(maxsize=4)
-def _trainer(definition: str) -> Trainer:
-    return Trainer(Experiment.from_definition(definition))
+def _trainer(typology: Typology, definition: str) -> Trainer:
+    experiment = Experiment.from_definition(definition)
+    module, name = TRAINERS[experiment.learner.kind_on(typology.theory)]
+    trainer: Trainer = getattr(import_module(f"stresstyp.experiments.{module}"), name)(experiment, typology)
+    return trainer
 
 
-def run_batch(batch: Batch) -> Columns:
-    """The batch's runs, as the columns in which they are stored."""
+def trainer_for(typology: Typology, definition: str) -> Trainer:
+    # One at a time, or every thread would prepare its own.
+    with _PREPARING:
+        return _trainer(typology, definition)
+
+
+def run_batch(typology: Typology, batch: Batch) -> MadeRuns:
     if batch.version != __version__:
         raise StresstypError(f"A worker has stresstyp {__version__}, not {batch.version}. Install the same version.")
-    # One at a time, or every thread would compute the typology for itself.
-    with _PREPARING:
-        trainer = _trainer(batch.definition)
-        task = trainer.task(batch.system_id)
-        typology()
-    outcomes = trainer.run(batch.system_id, batch.repeats, task=task)
-    columns: Columns = {
-        "repeat": list(batch.repeats),
-        "converged": outcomes.converged.tolist(),
-        "iterations": outcomes.iterations.tolist(),
-    }
-    if "parameters" not in trainer.experiment.learner.modules:
-        return columns | {"system_id": [batch.system_id] * len(batch.repeats), "ranking": _rankings(outcomes)}
-    final = endings(outcomes, trainer.experiment.learner.independent)
-    # SQLite stores NaN as null.
-    columns.update(zip(ENDING_COLUMNS, (column.tolist() for column in final), strict=True))
-    columns.update(zip(GRAMMAR_COLUMNS, outcomes.grammars.T.tolist(), strict=True))
-    if batch.system_id is None:
-        return columns | {"accuracy": _accuracies(trainer, task, outcomes)}
-    return columns | {"system_id": [batch.system_id] * len(batch.repeats)}
+    outcomes, finals = trainer_for(typology, batch.definition).run(batch.target, batch.repeats)
+    return MadeRuns(outcomes.converged.tolist(), outcomes.iterations.tolist(), finals)
 
 
-def _accuracies(trainer: Trainer, task: Task, outcomes: Outcomes) -> list[object]:
-    """The share of the tokens that each final grammar is expected to stress as they were heard."""
-    if trainer.experiment.learner.independent:
-        errors = (specification_probabilities(task.sizes, outcomes.grammars) * task.error_rates).sum(axis=1)
-    else:
-        errors = task.error_rates[outcomes.specifications]
-    return list(np.clip(1 - errors, 0, 1).round(12).tolist())
+def learn(
+    learner: str,
+    target: int | Task,
+    runs: int = PAPER_RUNS,
+    *,
+    theory: Theory | str = DEFAULT_THEORY,
+    initial: Chances = (),
+    **settings: float,
+) -> Outcomes:
+    """Run a learner on a system of a theory, given by its id, or on any task. Needs no database.
 
-
-def _rankings(outcomes: Outcomes) -> list[object]:
-    from stresstyp.theories.tesar_smolensky import CONSTRAINTS
-
-    return [
-        " >> ".join(f"{CONSTRAINTS[c]} {values[c]:.3f}" for c in np.argsort(-values, kind="stable"))
-        for values in outcomes.grammars
-    ]
+    Settings are those of `stresstyp run`, such as `rate=0.2` or `seed=7`.
+    """
+    experiment = Experiment.of(learner, None, **settings)
+    repeats = range(1, int(RUNS.checked(runs)) + 1)
+    if not isinstance(target, Task):
+        typology = typology_of(find_theory(theory))
+        experiment = experiment.on(typology.theory, initial)
+        return trainer_for(typology, experiment.definition).run(SystemTarget(typology.system(target).id), repeats)[0]
+    if not experiment.learner.general:
+        raise StresstypError(f"{learner} knows about stress, so it can only learn a stress system.")
+    if experiment.inputs.noise or initial:
+        raise StresstypError(
+            f"A task has its own noise, among its data, and its own prior in place of {named('initial')}."
+        )
+    return train(experiment, PARAMETERS, target, seeds_of(experiment, WORD_LIST, repeats))

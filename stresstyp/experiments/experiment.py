@@ -3,14 +3,17 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from stresstyp.errors import StresstypError, named
+from stresstyp.errors import StresstypError, at_fault, named
 from stresstyp.experiments.inputs import Inputs
 from stresstyp.experiments.settings import NOISE, SEED
-from stresstyp.learners import PAPER_LEARNERS, PARAMETERS, Learner, find_learner, naive_learner
+from stresstyp.learners import PAPER_LEARNERS, Learner, find_learner, naive_learner
+from stresstyp.theories.parameters import Parametric
+from stresstyp.theories.space import Chances
+from stresstyp.theories.theory import PARAMETERS, Theory
 
 DEFAULT_SEED = 0
 PAPER_RUNS = 10
@@ -24,6 +27,8 @@ class Experiment:
     settings: Mapping[str, float]
     seed: int = DEFAULT_SEED
     inputs: Inputs = field(default_factory=Inputs)
+    initial: str = ""
+    """The probabilities that its learner starts from, where they are not equal, such as `foot=iamb:0.1,...`."""
 
     @staticmethod
     def of(
@@ -49,15 +54,39 @@ class Experiment:
             raise StresstypError(f"{found.name} learns the typology's systems only, so it cannot take {named('data')}.")
         return Experiment(found, values, int(SEED.checked(seed)), inputs)
 
+    def on(self, theory: Theory, initial: Chances = ()) -> "Experiment":
+        """The experiment with its initial probabilities, if the theory allows it."""
+        kind = self.learner.kind_on(theory)
+        self.inputs.word_shares(theory.words)
+        if not initial:
+            return self
+        if not (self.learner.takes_prior and kind == PARAMETERS and isinstance(theory, Parametric)):
+            raise StresstypError(f"{self.learner.name} has no probabilities for {named('initial')} to set.")
+        with at_fault("initial"):
+            prior = theory.space.read_chances(initial)
+        if not all(map(all, prior)):
+            raise StresstypError(
+                f"{named('initial')} must leave every value some probability. To rule values out, build a variant."
+            )
+        biased = (
+            f"{name}={value}:{chance:.15g}"
+            for (name, values, _), chances in zip(theory.space.parameters, prior, strict=True)
+            if max(chances) - min(chances) > 1e-11
+            for value, chance in zip(values, chances, strict=True)
+        )
+        return replace(self, initial=",".join(biased))
+
     @staticmethod
     def from_definition(definition: str) -> "Experiment":
         fields = json.loads(definition)
         inputs = Inputs(**{name: fields.pop(name) for name in Inputs._fields if name in fields})
-        return Experiment(find_learner(fields.pop("learner")), fields, fields.pop("seed"), inputs)
+        return Experiment(
+            find_learner(fields.pop("learner")), fields, fields.pop("seed"), inputs, fields.pop("initial", "")
+        )
 
     def _fields(self) -> dict[str, Any]:
         # Inputs left at their defaults are absent, so a new kind of input changes no existing experiment.
-        inputs = {name: value for name, value in self.inputs._asdict().items() if value}
+        inputs = {name: value for name, value in (self.inputs._asdict() | {"initial": self.initial}).items() if value}
         return {"learner": self.learner.name, **self.settings, **inputs, "seed": self.seed}
 
     @cached_property

@@ -1,16 +1,18 @@
 """What a learner hears: how often each word occurs, and how much of it is noise."""
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from stresstyp.errors import StresstypError
-from stresstyp.phonology.words import SYLLABLES, TYPOLOGY_LENGTH, read_word, typology_words, word_length
+from stresstyp.phonology.words import MAX_SYLLABLES, SYLLABLES, read_word, word_length
 
 MAX_WORD_SHAPES = 20_000
 MAX_WEIGHT_RATIO = 1e12
-LENGTHS = tuple(str(length) for length in range(1, TYPOLOGY_LENGTH + 1))
+LENGTHS = tuple(str(length) for length in range(1, MAX_SYLLABLES + 1))
 
 Weights = str | Mapping[str, float] | Mapping[int, float]
 
@@ -26,21 +28,35 @@ class Inputs(NamedTuple):
     """A word list to learn instead of the typology's systems: word, stress, count."""
     primary_only: bool = False
 
-    def word_shares(self) -> dict[str, float]:
-        """Each word's share of the tokens."""
+    def word_shares(self, words: Sequence[str]) -> dict[str, float]:
+        """Each word's share of the tokens: of the frequencies' words, or else of these, a theory's."""
         if self.frequencies:
             return _normalised(dict(self.frequencies))
-        syllables = _normalised(_parse_pairs(self.syllable_weights or "CV=1,CVC=1,CVV=1", "syllable", SYLLABLES))
-        # Uniform over words means that each extra syllable makes a length three times as frequent.
-        lengths = _normalised(
-            _parse_pairs(self.length_weights, "length", LENGTHS)
-            if self.length_weights
-            else {length: float(len(SYLLABLES) ** int(length)) for length in LENGTHS}
-        )
-        return {
-            word: lengths.get(str(word_length(word)), 0.0) * math.prod(syllables[s] for s in word.split("."))
-            for word in typology_words()
-        }
+        return _weighted_shares(self.syllable_weights, self.length_weights, tuple(words))
+
+
+@lru_cache(maxsize=8)
+def _weighted_shares(by_syllable: str | None, by_length: str | None, words: tuple[str, ...]) -> dict[str, float]:
+    syllables = _normalised(_parse_pairs(by_syllable or "CV=1,CVC=1,CVV=1", "syllable", SYLLABLES))
+    within: defaultdict[str, dict[str, float]] = defaultdict(dict)
+    for word in words:
+        within[str(word_length(word))][word] = math.prod(syllables[syllable] for syllable in word.split("."))
+    # Uniform over words means that a length is as frequent as it has words.
+    lengths = {length: float(len(shares)) for length, shares in within.items()}
+    if by_length:
+        lengths = _parse_pairs(by_length, "length", LENGTHS)
+        if lacking := [length for length in lengths if length not in within]:
+            raise StresstypError(f"The theory has no words of length {lacking[0]}.", "length_weights")
+    for length, shares in within.items():
+        if not any(shares.values()):
+            lengths.pop(length, None)
+        elif len(shares) < len(SYLLABLES) ** int(length):
+            within[length] = _normalised(shares)
+    if not lengths:
+        raise StresstypError("These weights leave none of the theory's words to be heard.", "syllable_weights")
+    lengths = _normalised(lengths)
+    sizes = map(str, map(word_length, words))
+    return {word: lengths.get(size, 0.0) * within[size][word] for word, size in zip(words, sizes, strict=True)}
 
 
 def make_inputs(
@@ -106,7 +122,7 @@ def _parse_pairs(weights: Weights, kind: str, keys: Sequence[str]) -> dict[str, 
         if key not in keys or key in parsed:
             raise StresstypError(
                 f"Cannot use '{pair.strip()}' in the {kind} weights: write KEY=WEIGHT once for each of "
-                f"{', '.join(keys)}, with a decimal point if needed."
+                f"{', '.join(keys[:3])}{' and so on' * (len(keys) > 3)}, with a decimal point if needed."
             )
         try:
             parsed[key] = float(number)

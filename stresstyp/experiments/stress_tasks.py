@@ -11,8 +11,8 @@ import numpy as np
 from stresstyp.experiments.tasks import Task
 from stresstyp.learners.kernels.compiled import Booleans, Floats, Integers
 from stresstyp.learners.kernels.match_sets import MatchSets, distinct_sets
+from stresstyp.phonology.outputs import Outputs
 from stresstyp.phonology.words import main_stress_only
-from stresstyp.typology.outputs import Outputs
 
 
 class Tokens(NamedTuple):

@@ -14,10 +14,8 @@ from stresstyp.learners.kernels.compiled import Booleans, Floats, Integers
 from stresstyp.learners.kernels.layouts import Layout, make_layout
 from stresstyp.learners.kernels.match_sets import MatchSets, Members, distinct_sets
 from stresstyp.learners.kernels.random_numbers import Urn, fill_urn
+from stresstyp.theories.space import MAX_SETTINGS, MAX_SPECIFICATIONS
 
-MAX_SPECIFICATIONS = 100_000
-# Kernels keep a specification's settings as the bits of one word.
-MAX_SETTINGS = 64
 OPEN = -1
 
 

@@ -1,95 +1,77 @@
 """Runs a learner on a task: the one door to the kernels."""
 
 import hashlib
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import lru_cache
 from importlib import import_module
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from stresstyp.errors import StresstypError
-from stresstyp.experiments.experiment import PAPER_RUNS, Experiment
+from stresstyp.experiments.experiment import Experiment
 from stresstyp.experiments.protocol import Outcomes, Schedule, make_schedule
-from stresstyp.experiments.settings import RUNS
-from stresstyp.experiments.stress_tasks import Corpus, StressTask, list_task, system_task
-from stresstyp.experiments.tasks import Task
+from stresstyp.experiments.targets import Target
 from stresstyp.learners.kernels.compiled import Seeds
-from stresstyp.phonology.words import typology_words
-from stresstyp.typology.outputs import Outputs, tabulate
-from stresstyp.typology.systems import typology
-
-SIZES = (2,) * 11
+from stresstyp.typology.systems import Typology
 
 
-@lru_cache(maxsize=2)
-def corpus_of(words: tuple[str, ...]) -> Corpus:
-    """Dresher & Kaye's stresses of these words."""
-    if words != typology_words():
-        outputs = tabulate(words)
-        return Corpus(SIZES, outputs, np.arange(len(outputs.codes)))
-    return Corpus(SIZES, Outputs(words, typology().outputs.patterns, typology().codes), typology().system_ids - 1)
+class Finals(NamedTuple):
+    """Final grammars as they are kept, with an item for each run. What a kind of grammar lacks is left empty."""
+
+    systems: Sequence[int | None] = ()
+    """The likeliest under each grammar."""
+    probabilities: Sequence[float] = ()
+    specifications: Sequence[int | None] = ()
+    """The likeliest within that system."""
+    chances: Sequence[Sequence[float]] = ()
+    """A list for each of the parameters' probabilities."""
+    rankings: Sequence[str] = ()
+    accuracies: Sequence[float] = ()
+    """On a word list: the share of its tokens that each grammar is expected to stress as they were heard."""
 
 
-def uniform_task(system_id: int) -> StressTask:
-    words = typology_words()
-    specification = typology().system(system_id).specifications[0]
-    return system_task(corpus_of(words), specification, np.full(len(words), 1 / len(words)))
+def seeds_of(experiment: Experiment, target: Target, repeats: Sequence[int]) -> Seeds:
+    texts = (f"{target.seed_label} {repeat}".encode() for repeat in repeats)
+    digests = (hashlib.blake2b(text, digest_size=8, key=experiment.random_key).digest() for text in texts)
+    return np.frombuffer(b"".join(digests), "<u8").copy()
 
 
-def word_list_task(data: Sequence[tuple[str, str, float]], primary_only: bool = False) -> StressTask:
-    return list_task(corpus_of(tuple(dict.fromkeys(word for word, _, _ in data))), data, primary_only)
+_schedule = lru_cache(maxsize=8)(make_schedule)
 
 
-class Trainer:
-    """An experiment, ready to run. It keeps what its runs share."""
-
-    def __init__(self, experiment: Experiment) -> None:
-        self.experiment = experiment
-        self._train = import_module(f"stresstyp.learners.{next(iter(experiment.learner.modules.values()))}").train
-        self._schedule = self.schedule()
-        data = experiment.inputs.data
-        self._word_list = word_list_task(data, experiment.inputs.primary_only) if data else None
-        shares = experiment.inputs.word_shares()
-        self._words, self._shares = tuple(shares), np.array(list(shares.values()))
-
-    def schedule(self, recording: bool = False) -> Schedule:
-        limit = int(self.experiment.settings["max_iterations"])
-        return make_schedule(limit, self.experiment.learner.sparse_checks, recording)
-
-    def task(self, system_id: int | None) -> StressTask:
-        """A system as this experiment's learners hear it, or with None the experiment's word list."""
-        if system_id is None:
-            assert self._word_list is not None
-            return self._word_list
-        specification = typology().system(system_id).specifications[0]
-        return system_task(corpus_of(self._words), specification, self._shares, self.experiment.inputs.noise)
-
-    def seeds(self, system_id: int | None, repeats: Sequence[int]) -> Seeds:
-        key = self.experiment.random_key
-        digests = (hashlib.blake2b(f"{system_id} {n}".encode(), digest_size=8, key=key).digest() for n in repeats)
-        return np.frombuffer(b"".join(digests), "<u8").copy()
-
-    def run(
-        self, system_id: int | None, repeats: Sequence[int], recording: bool = False, task: Task | None = None
-    ) -> Outcomes:
-        """Make these runs. Each depends only on the experiment, the system and its repeat."""
-        schedule = self.schedule(recording) if recording else self._schedule
-        task = task or self.task(system_id)
-        outcomes: Outcomes = self._train(task, self.experiment.settings, self.seeds(system_id, repeats), schedule)
-        return outcomes
+def schedule_of(experiment: Experiment, recording: bool = False) -> Schedule:
+    return _schedule(int(experiment.settings["max_iterations"]), experiment.learner.sparse_checks, recording)
 
 
-def learn(learner: str, target: int | Task, runs: int = PAPER_RUNS, **settings: float) -> Outcomes:
-    """Run a learner on a stress system, given by its id, or on any task. Needs no database.
+def train(experiment: Experiment, kind: str, task: Any, seeds: Seeds, recording: bool = False) -> Outcomes:
+    module = import_module(f"stresstyp.learners.{experiment.learner.modules[kind]}")
+    outcomes: Outcomes = module.train(task, experiment.settings, seeds, schedule_of(experiment, recording))
+    return outcomes
 
-    Settings are those of `stresstyp run`, such as `rate=0.2` or `seed=7`.
-    """
-    experiment = Experiment.of(learner, None, **settings)
-    repeats = range(1, int(RUNS.checked(runs)) + 1)
-    if not isinstance(target, Task):
-        return Trainer(experiment).run(target, repeats)
-    if not experiment.learner.general and not isinstance(target, StressTask):
-        raise StresstypError(f"{learner} knows about stress, so it can only learn a stress system.")
-    if experiment.inputs.noise:
-        raise StresstypError("Noise applies to stress systems. Put a task's noise among its data.")
-    return Trainer(experiment).run(None, repeats, task=target)
+
+class Trainer(ABC):
+    """An experiment, ready to run on a typology. There is a subclass for each kind of grammar."""
+
+    kind: ClassVar[str]
+
+    def __init__(self, experiment: Experiment, typology: Typology) -> None:
+        self.experiment, self.typology = experiment, typology
+
+    @property
+    @abstractmethod
+    def labels(self) -> Sequence[str]:
+        """What each number in a grammar stands for."""
+
+    @abstractmethod
+    def task(self, target: Target) -> Any:
+        """The target as this experiment's learners hear it. Several threads may ask at once."""
+
+    @abstractmethod
+    def finals(self, target: Target, task: Any, outcomes: Outcomes, seeds: Seeds) -> Finals: ...
+
+    def run(self, target: Target, repeats: Sequence[int], recording: bool = False) -> tuple[Outcomes, Finals]:
+        """Make these runs. Each depends only on the experiment, the target and its repeat."""
+        task, seeds = self.task(target), seeds_of(self.experiment, target, repeats)
+        outcomes = train(self.experiment, self.kind, task, seeds, recording)
+        return outcomes, self.finals(target, task, outcomes, seeds)

@@ -10,9 +10,7 @@ from typing import NamedTuple
 
 from stresstyp.errors import StresstypError, did_you_mean
 from stresstyp.experiments.settings import MAX_ITERATIONS, NOISE, PATIENCE, RATE, SEED, Setting
-
-PARAMETERS, CONSTRAINTS = "parameters", "constraints"
-"""The kinds of theory."""
+from stresstyp.theories.theory import CONSTRAINTS, PARAMETERS, Theory
 
 
 class Learner(NamedTuple):
@@ -38,6 +36,24 @@ class Learner(NamedTuple):
     @property
     def defaults(self) -> dict[str, float]:
         return {setting.name: default for setting, default in self.settings.items()}
+
+    def kind_on(self, theory: Theory) -> str:
+        """The kind of grammar that it learns on this theory. It refuses a theory that it does not accept."""
+        if self.theory not in (None, theory.name):
+            raise StresstypError(f"{self.name} is built for the theory {self.theory}, and for no other or variant.")
+        if theory.kind in self.modules:
+            return theory.kind
+        if CONSTRAINTS in self.modules and theory.has_ot_analyses:
+            return CONSTRAINTS
+        suitable = [name for name, each in LEARNERS.items() if theory.kind in each.modules and not each.theory]
+        raise StresstypError(
+            f"{self.name} learns {' or '.join(self.modules)}, and this is a theory of {theory.kind}. "
+            f"Its learners are {', '.join(suitable)}."
+        )
+
+    def is_guest_of(self, theory: Theory) -> bool:
+        """Whether it learns the theory's systems with Tesar & Smolensky's constraints, on their words."""
+        return self.kind_on(theory) != theory.kind
 
 
 SAMPLES = Setting("samples", "The EDPL's samples for each setting. Default: 50.", 1, 10_000)

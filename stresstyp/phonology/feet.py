@@ -1,8 +1,10 @@
 """Feet, and a word parsed into them. Syllables are numbered from 0."""
 
+from collections.abc import Collection
+from itertools import pairwise
 from typing import NamedTuple
 
-from stresstyp.phonology.words import MAIN, SECONDARY
+from stresstyp.phonology.words import MAIN, SECONDARY, UNSTRESSED
 
 
 class Foot(NamedTuple):
@@ -54,3 +56,26 @@ class Step(NamedTuple):
     name: str
     settings: str
     result: str
+
+    @staticmethod
+    def of(name: str, spec: object, parameters: str, result: object) -> "Step":
+        """A step of a derivation that consults these parameters, separated by spaces."""
+        return Step(name, " ".join(f"{key}={getattr(spec, key)}" for key in parameters.split()), str(result))
+
+
+def feet_from_heads(heads: Collection[int], syllables: range, left_headed: bool) -> list[Foot]:
+    """Unbounded feet: each runs from its head up to the next head. Syllables left over at the edge form one more."""
+    if left_headed:
+        starts = [*sorted({*heads, syllables[0]}), syllables[-1] + 1]
+        return [Foot(head, following - 1, head) for head, following in pairwise(starts)]
+    ends = [syllables[0] - 1, *sorted({*heads, syllables[-1]})]
+    return [Foot(preceding + 1, head, head) for preceding, head in pairwise(ends)]
+
+
+def stress_of(length: int, main: int, stressed_feet: Collection[Foot]) -> str:
+    """Main stress on one syllable, and secondary stress on the heads of these feet."""
+    stress = [UNSTRESSED] * length
+    for foot in stressed_feet:
+        stress[foot.head] = SECONDARY
+    stress[main] = MAIN
+    return "".join(stress)

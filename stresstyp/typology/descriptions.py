@@ -1,19 +1,21 @@
 """A one-line description of each system.
 
-It says what is heard if a simple rule gives exactly the system's stress on every word of up to seven
-syllables. Otherwise it tells the system's widest analysis, without the settings that make no difference.
+It says what is heard if a simple rule gives exactly the system's stress on every word of the theory. For the rest
+the theory tells an analysis in its own terms.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import lru_cache, partial
 from itertools import permutations, product
-from typing import NamedTuple
 
-from stresstyp.phonology.words import HEAVY, LIGHT, MAIN, SECONDARY, TYPOLOGY_LENGTH
-from stresstyp.theories.dresher_kaye.grammar import parse_weights
-from stresstyp.theories.dresher_kaye.parameters import Specification
-from stresstyp.typology.analyses import compact
-from stresstyp.typology.systems import System
+import numpy as np
+from numpy.typing import NDArray
+
+from stresstyp.phonology.words import HEAVY, LIGHT, MAIN, SECONDARY
+from stresstyp.theories.theory import Heard
+from stresstyp.typology.contrasts import telling_words
+from stresstyp.typology.systems import System, Typology
 
 POSITIONS = {
     0: "the first syllable",
@@ -24,9 +26,13 @@ POSITIONS = {
     -3: "the antepenult",
 }
 SKIPS = {"": (0, 0), "non-initial ": (1, 0), "non-final ": (0, 1)}
-WEIGHT_STRINGS = tuple(
-    "".join(weights) for size in range(1, TYPOLOGY_LENGTH + 1) for weights in product(LIGHT + HEAVY, repeat=size)
-)
+# Each respells a word with CV for its light syllables and CVV for its heavy ones.
+WEIGHT_RULES: dict[str, Callable[[str], str]] = {
+    "": lambda word: word.replace("CVC", "CV").replace("CVV", "CV"),
+    "only CVV is heavy": lambda word: word.replace("CVC", "CV"),
+    "CVV and CVC are heavy": lambda word: word.replace("CVC", "CVV"),
+    "CVV and non-final CVC are heavy": lambda word: word.replace("CVC.", "CVV.").replace("CVC", "CV"),
+}
 
 
 def _syllable(position: int, weights: str) -> int:
@@ -81,14 +87,6 @@ def _main_rules() -> Iterator[tuple[str, Callable[[str], int]]]:
         yield text, partial(_outermost_heavy, side, skip, otherwise)
 
 
-@cache
-def _main_rule_by_result() -> dict[tuple[int, ...], str]:
-    rules: dict[tuple[int, ...], str] = {}
-    for text, rule in _main_rules():
-        rules.setdefault(tuple(map(rule, WEIGHT_STRINGS)), text)
-    return rules
-
-
 def _secondary_rules() -> Iterator[tuple[str, Callable[[str, int], set[int]]]]:
     """Each rule gives the stressed syllables of a word, from its weights and its main stress."""
     yield "no secondary stress", lambda weights, main: set()
@@ -108,64 +106,55 @@ def _secondary_rules() -> Iterator[tuple[str, Callable[[str, int], set[int]]]]:
     )
 
 
-class _Heard(NamedTuple):
-    main: str | None
-    secondary: str | None
+class _Rules:
+    """The simple rules, tried on a theory's words."""
+
+    def __init__(self, typology: Typology) -> None:
+        words, self._patterns, _ = typology.outputs
+        plain = [word for word in words if "CVC" not in word]
+        self._has_codas = len(plain) < len(words)
+        self._plain = np.array([typology.columns[word] for word in plain])
+        self._weights = ["".join(LIGHT if part == "CV" else HEAVY for part in word.split(".")) for word in plain]
+        self._respelled = {
+            text: np.array([typology.columns.get(respell(word), column) for column, word in enumerate(words)])
+            for text, respell in WEIGHT_RULES.items()
+        }
+        # A system that varies has several stresses in one pattern, which no simple rule gives.
+        self._mains = np.array([each.index(MAIN) if each.isdigit() else -1 for each in self._patterns])
+        self._secondaries = [{n for n, digit in enumerate(each) if digit == SECONDARY} for each in self._patterns]
+        self._main_rules: dict[tuple[int, ...], str] = {}
+        for text, rule in _main_rules():
+            self._main_rules.setdefault(tuple(map(rule, self._weights)), text)
+
+    def heard(self, codes: NDArray[np.int32]) -> Heard:
+        weight = next((text for text, same in self._respelled.items() if np.array_equal(codes, codes[same])), None)
+        if weight is None:
+            return Heard(None, None, None)
+        plain = codes[self._plain]
+        mains = self._mains[plain].tolist()
+        facts = list(zip(self._weights, mains, map(self._secondaries.__getitem__, plain.tolist()), strict=True))
+        secondary = (
+            text
+            for text, rule in _secondary_rules()
+            if all(main >= 0 and rule(weights, main) - {main} == stressed for weights, main, stressed in facts)
+        )
+        return Heard(self._main_rules.get(tuple(mains)), next(secondary, None), weight if self._has_codas else "")
 
 
-def _what_is_heard(spec: Specification) -> _Heard:
-    stresses = {
-        weights: parse_weights(weights if spec.qs == "on" else LIGHT * len(weights), spec).stress
-        for weights in WEIGHT_STRINGS
-    }
-    main = _main_rule_by_result().get(tuple(stress.index(MAIN) for stress in stresses.values()))
-    for text, rule in _secondary_rules():
-        if all(
-            rule(weights, stress.index(MAIN)) - {stress.index(MAIN)}
-            == {syllable for syllable, digit in enumerate(stress) if digit == SECONDARY}
-            for weights, stress in stresses.items()
-        ):
-            return _Heard(main, text)
-    return _Heard(main, None)
-
-
-def _feet(settings: dict[str, str]) -> str:
-    shape = {"trochee": "trochees", "iamb": "iambs", None: "feet"}[settings.get("foot")]
-    if settings.get("bounded") == "off":
-        return {"trochees": "unbounded left-headed feet", "iambs": "unbounded right-headed feet"}[shape]
-    direction = {"l-to-r": "left-to-right ", "r-to-l": "right-to-left ", None: ""}[settings.get("dir")]
-    return direction + shape
-
-
-def _provisos(settings: dict[str, str]) -> list[str]:
-    provisos = []
-    if settings.get("xm") == "on":
-        provisos.append(f"{'first' if settings['xm_dir'] == 'left' else 'final'} syllable extrametrical")
-    if settings.get("heavy_head") == "on":
-        provisos.append("heads must be heavy")
-    elif "degenerate" in settings:
-        provisos.append("degenerate feet allowed" if settings["degenerate"] == "on" else "no degenerate feet")
-    return provisos
-
-
-def _weight(spec: Specification) -> list[str]:
-    if spec.qs == "off":
-        return []
-    return ["CVV and CVC are heavy" if spec.cvc == "heavy" else "only CVV is heavy"]
+@lru_cache(maxsize=2)
+def descriptions(typology: Typology) -> list[str]:
+    """One for each system, no two alike."""
+    rules, alike = _Rules(typology), defaultdict(list)
+    for system, codes in zip(typology.systems, typology.outputs.codes, strict=True):
+        alike["; ".join(typology.theory.describe(system.specifications, rules.heard(codes)))].append(system)
+    told = {system.id: text for text, systems in alike.items() for system in systems}
+    if len(alike) < len(told):
+        examples, (_, patterns, codes) = telling_words(typology), typology.outputs
+        for row in (system.id - 1 for systems in alike.values() if len(systems) > 1 for system in systems):
+            stresses = (f"{word} as {patterns[codes[row, typology.columns[word]]]}" for word in examples[row])
+            told[row + 1] += f"; stresses {', '.join(stresses)}"
+    return [told[system.id] for system in typology.systems]
 
 
 def describe(system: System) -> str:
-    analysis = compact(system.specifications)[0]
-    spec, settings = Specification.from_id(analysis.lowest), analysis.settings
-    heard = _what_is_heard(spec)
-    if heard.main:
-        clauses = [
-            f"main stress on {heard.main}",
-            heard.secondary or f"secondary stress from {_feet(settings)}",
-        ]
-    else:
-        main = f"main stress on the {spec.main}most of {_feet(settings)}"
-        clauses = [main, heard.secondary or "secondary stress on the other feet"]
-    if not all(heard):
-        clauses += _provisos(settings)
-    return "; ".join(clauses + _weight(spec))
+    return descriptions(system.typology)[system.id - 1]

@@ -2,17 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from math import fsum
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from stresstyp.phonology.words import TYPOLOGY_LENGTH, main_stress_only, word_length
+from stresstyp.phonology.outputs import Outputs
+from stresstyp.phonology.words import main_stress_only, word_length
 from stresstyp.readers.word_list import Entry, WordList
-from stresstyp.typology.outputs import Outputs, tabulate
-from stresstyp.typology.systems import System, typology
+from stresstyp.typology.systems import System, Typology
 
 # Of the words of two or more syllables: every system gets a monosyllable right.
 GOOD_FIT = 0.9
@@ -54,18 +53,18 @@ class Identification:
         return self.polysyllabic_share is not None and self.polysyllabic_share >= GOOD_FIT
 
 
-def identify(word_list: WordList) -> Identification:
+def identify(typology: Typology, word_list: WordList) -> Identification:
     words, stresses, amounts = zip(*word_list.tally(), strict=True)
     counts = np.array(amounts)
     columns = {word: column for column, word in enumerate(dict.fromkeys(words))}
-    outputs = tabulate(list(columns), [system.specifications[0] for system in typology().systems])
+    outputs = typology.system_outputs(list(columns))
     if word_list.primary_only:
         outputs = _without_secondary_stress(outputs)
     numbers = {pattern: number for number, pattern in enumerate(outputs.patterns)}
     heard = np.array([numbers.get(stress, -1) for stress in stresses])
     places = np.array([columns[word] for word in words])
 
-    fits = [Fit(one, _sum(counts[outputs.codes[one.id - 1, places] == heard])) for one in typology().systems]
+    fits = [Fit(one, _sum(counts[outputs.codes[one.id - 1, places] == heard])) for one in typology.systems]
     ranking = sorted(fits, key=lambda fit: (-fit.matched, -fit.system.p_volume, fit.system.id))
     tied = [fit.system.id - 1 for fit in ranking if fit.matched == ranking[0].matched]
     best = dict(zip(columns, outputs.stresses(tied[0]), strict=True))
@@ -76,7 +75,7 @@ def identify(word_list: WordList) -> Identification:
         _sum(counts),
         _sum(counts[long & right]) / _sum(counts[long]) if long.any() else None,
         [(one, best[one.word]) for one in word_list.entries if one.count and best[one.word] != one.stress],
-        separating_words([row + 1 for row in tied], word_list.primary_only),
+        separating_words(typology, [row + 1 for row in tied], word_list.primary_only),
         bool((outputs.codes[tied] == outputs.codes[tied[0]]).all()),
     )
 
@@ -94,19 +93,18 @@ def _without_secondary_stress(outputs: Outputs) -> Outputs:
     return Outputs(outputs.words, tuple(numbers), renumbering[outputs.codes])
 
 
-@cache
-def _columns_by_length() -> list[NDArray[np.intp]]:
-    lengths = np.array([word_length(word) for word in typology().outputs.words])
-    return [np.flatnonzero(lengths == length) for length in range(1, TYPOLOGY_LENGTH + 1)]
+def _columns_by_length(typology: Typology) -> list[NDArray[np.intp]]:
+    lengths = np.array([word_length(word) for word in typology.outputs.words])
+    return [np.flatnonzero(lengths == length) for length in np.unique(lengths)]
 
 
-def separating_words(system_ids: Sequence[int], primary_only: bool = False) -> list[Separator]:
+def separating_words(typology: Typology, system_ids: Sequence[int], primary_only: bool = False) -> list[Separator]:
     """A few word shapes, as short as can be, that together tell all these systems apart."""
-    full = typology().outputs._replace(codes=typology().codes[[number - 1 for number in system_ids]])
+    full = typology.outputs._replace(codes=typology.outputs.codes[[number - 1 for number in system_ids]])
     groups = np.zeros(len(system_ids), np.int64)
     separators = []
     for outputs in (_without_secondary_stress(full), full) if primary_only else (full,):
-        for columns in _columns_by_length():
+        for columns in _columns_by_length(typology):
             while groups.max() + 1 < len(system_ids):
                 # Each system's group so far, paired with its stress on each candidate word.
                 pairs = groups[:, np.newaxis] * len(outputs.patterns) + outputs.codes[:, columns]

@@ -1,101 +1,114 @@
-"""The stress systems: classes of specifications that agree on every word of up to seven syllables."""
+"""A theory's stress systems: classes of its specifications that agree on all its words."""
 
-from collections import defaultdict
-from dataclasses import dataclass
-from functools import cache, cached_property
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from stresstyp.errors import NotFoundError
-from stresstyp.phonology.words import MAIN, SECONDARY, typology_words
-from stresstyp.theories.dresher_kaye.parameters import SPECIFICATION_COUNT, Specification, all_specifications
-from stresstyp.typology.outputs import Outputs, tabulate
+from stresstyp.phonology.outputs import Outputs, Parses
+from stresstyp.theories import DEFAULT_THEORY, find_theory
+from stresstyp.theories.theory import Theory
 
 
 @dataclass(frozen=True)
 class System:
     id: int
     specifications: tuple[int, ...]
-    type: str
-    edge_class: str | None
+    typology: "Typology" = field(repr=False)
 
     @property
     def p_volume(self) -> int:
-        return len(self.specifications)
+        return self.typology.theory.volume(self.specifications)
 
+    @property
+    def stresses(self) -> list[str]:
+        """On each of the theory's words."""
+        return self.typology.outputs.stresses(self.id - 1)
 
-def classify(specifications: list[Specification], stresses: set[str]) -> tuple[str, str | None]:
-    """Type A to D, and for C and D the edge class, after section 7.2 of Nazarov & Jarosz (2021)."""
-    if any(SECONDARY in stress for stress in stresses):
-        return "A", None
-    if any(spec.bounded == "off" for spec in specifications):
-        return "B", None
-    full_weighted_feet = any(spec.qs == "on" and spec.degenerate == "off" for spec in specifications)
-    near_edge = all(MAIN in stress[:2] + stress[-2:] for stress in stresses)
-    return "C" if full_weighted_feet else "D", "1-in" if near_edge else "2-in"
+    @property
+    def type(self) -> str | None:
+        return self._classes[0]
+
+    @property
+    def edge_class(self) -> str | None:
+        return self._classes[1]
+
+    @cached_property
+    def _classes(self) -> tuple[str | None, str | None]:
+        theory, (_, patterns, codes) = self.typology.theory, self.typology.outputs
+        if not theory.types:
+            return None, None
+        if theory.base is not theory:
+            return typology_of(theory.base).system_of(theory.in_base(self.specifications[0]))._classes
+        used = np.flatnonzero(np.bincount(codes[self.id - 1])).tolist()
+        return theory.classify(self.specifications, {patterns[code] for code in used})
 
 
 class Typology:
-    """All systems, numbered from 1 in the order of their lowest specification."""
+    """All systems, numbered from 1 in the order of their lowest specification. It is all that learners need."""
 
-    def __init__(self) -> None:
-        self.outputs: Outputs = tabulate(typology_words())
-        classes = defaultdict(list)
-        for number, row in enumerate(self.outputs.codes):
-            classes[row.tobytes()].append(number)
-        self.systems = tuple(self._classified(n, members) for n, members in enumerate(classes.values(), 1))
-        self.system_ids = np.empty(SPECIFICATION_COUNT, np.int64)
+    def __init__(self, theory: Theory, outputs: Outputs, system_ids: NDArray[np.int64]) -> None:
+        self.theory = theory
+        self.outputs = outputs
+        """On the theory's words. System n is row n - 1."""
+        self.system_ids = system_ids
         """The system of each specification."""
-        for system in self.systems:
-            self.system_ids[list(system.specifications)] = system.id
 
-    def _classified(self, number: int, members: list[int]) -> System:
-        used = np.flatnonzero(np.bincount(self.outputs.codes[members[0]]))
-        stresses = {self.outputs.patterns[code] for code in used.tolist()}
-        return System(number, tuple(members), *classify([all_specifications()[m] for m in members], stresses))
+    @staticmethod
+    def from_parses(theory: Theory, parses: Parses) -> "Typology":
+        outputs, rows = parses.heard()
+        return Typology(theory, outputs, rows + 1)
+
+    @cached_property
+    def systems(self) -> tuple[System, ...]:
+        members: list[list[int]] = [[] for _ in self.outputs.codes]
+        for specification, system_id in enumerate(self.system_ids.tolist()):
+            members[system_id - 1].append(specification)
+        return tuple(System(number, tuple(own), self) for number, own in enumerate(members, 1))
 
     def system(self, number: int) -> System:
         if not 1 <= number <= len(self.systems):
             raise NotFoundError(f"There is no system {number}: ids run from 1 to {len(self.systems)}.")
         return self.systems[number - 1]
 
-    def stresses(self, system: System) -> list[str]:
-        """The system's stress on each of `outputs.words`."""
-        return self.outputs.stresses(system.specifications[0])
-
-    def mirror(self, system: System) -> System:
-        return self.system(int(self.system_ids[all_specifications()[system.specifications[0]].mirrored().id]))
+    def system_of(self, specification: int) -> System:
+        return self.system(int(self.system_ids[self.theory.checked_specification(specification)]))
 
     @cached_property
-    def codes(self) -> NDArray[np.int32]:
-        """`outputs.codes` with a row for each system; system n is row n - 1."""
-        return self.outputs.codes[[system.specifications[0] for system in self.systems]]
+    def columns(self) -> dict[str, int]:
+        """Each word's column in `outputs`."""
+        return {word: column for column, word in enumerate(self.outputs.words)}
 
-    def distances(self) -> NDArray[np.int64]:
-        """For each pair of systems, the number of words that they stress differently."""
-        return np.array([np.count_nonzero(self.codes != row, axis=1) for row in self.codes])
+    def _stored(self, words: Sequence[str]) -> Outputs | None:
+        if tuple(words) == self.outputs.words:
+            return self.outputs
+        # A user's theory is asked only for what is not known yet, since that needs its file.
+        if self.theory.file and all(word in self.columns for word in words):
+            codes = self.outputs.codes[:, [self.columns[word] for word in words]]
+            return Outputs(tuple(words), self.outputs.patterns, codes)
+        return None
 
-    def telling_words(self, system: System) -> list[str]:
-        """A few words whose stress sets the system apart from all others, shortest first.
+    def system_outputs(self, words: Sequence[str]) -> Outputs:
+        """Any words, with a row for each system. Beyond the theory's words it is its lowest specification's."""
+        lowest = [system.specifications[0] for system in self.systems]
+        return self._stored(words) or self.theory.tabulate(words, lowest)
 
-        Light words of odd and even length show the rhythm. Each further word is the shortest that rules
-        out the most remaining rivals.
-        """
-        words, own = self.outputs.words, self.codes[system.id - 1]
-        chosen = [words.index(".".join(["CV"] * length)) for length in (2, 5, 6)]
-        rivals = self.codes[(self.codes[:, chosen] == own[chosen]).all(axis=1)]
-        while len(rivals) > 1:
-            chosen.append(int((rivals != own).sum(axis=0).argmax()))
-            rivals = rivals[rivals[:, chosen[-1]] == own[chosen[-1]]]
-        return [words[index] for index in sorted(chosen)]
-
-
-@cache
-def typology() -> Typology:
-    return Typology()
+    def specification_outputs(self, words: Sequence[str]) -> tuple[Outputs, NDArray[np.int64]]:
+        """Any words, and each specification's row. Words beyond the theory's may split a system."""
+        if stored := self._stored(words):
+            return stored, self.system_ids - 1
+        return self.theory.tabulate_parses(words, range(len(self.system_ids))).heard()
 
 
-def systems() -> dict[int, System]:
-    """The 302 systems, by id."""
-    return {system.id: system for system in typology().systems}
+@lru_cache(maxsize=4)
+def typology_of(theory: Theory) -> Typology:
+    """Computed from the grammar. A database has its theory's typology ready."""
+    return Typology.from_parses(theory, theory.tabulate_parses(theory.words, range(theory.specification_count)))
+
+
+def systems(theory: Theory | str = DEFAULT_THEORY) -> dict[int, System]:
+    """A theory's systems, by id."""
+    return {system.id: system for system in typology_of(find_theory(theory)).systems}

@@ -6,6 +6,7 @@ from itertools import permutations
 import numpy as np
 import pytest
 from parselmouth.praat import call
+from stresstyp.typology.outputs import tabulate
 
 from ot.support import (
     assert_same_mean,
@@ -28,7 +29,6 @@ from stresstyp.ot.representability import Analyst
 from stresstyp.phonology.words import typology_words
 from stresstyp.readers.praat import read_grammar
 from stresstyp.theories.tesar_smolensky import CONSTRAINTS, WEIGHTS, WORDS, metrical_tableaux
-from stresstyp.typology.outputs import tabulate
 
 ANTEPENULTIMATE = 391
 LEARNERS = pytest.mark.parametrize("learner", [gla_rip, gla_eip], ids=["rip", "eip"])

@@ -3,11 +3,11 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from stresstyp.typology.analyses import compact
+from stresstyp.typology.outputs import tabulate
 
 import literal
 from stresstyp import describe, systems
-from stresstyp.typology.analyses import compact
-from stresstyp.typology.outputs import tabulate
 from stresstyp.typology.systems import typology
 
 

@@ -1,5 +1,5 @@
 from stresstyp_cli.options import answers
-from stresstyp_cli.progress import watching
+from stresstyp_cli.progress import resumable
 from stresstyp_db.writing.runner import run
 
-command = answers(run, watching(run))
+command = answers(run, resumable(run))

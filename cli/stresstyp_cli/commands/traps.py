@@ -1,4 +1,4 @@
 from stresstyp_cli.options import answers
-from stresstyp_db.questions.traps import traps
+from stresstyp_db.writing.traps import traps
 
 command = answers(traps)

@@ -1,23 +1,21 @@
 """The Credit Problem for one datum: what could have produced it, and which settings deserve the credit?"""
 
 import json
-import math
-from collections.abc import Iterable, Mapping
+from itertools import repeat
 from typing import Annotated
 
-from stresstyp.errors import StresstypError, at_fault
+from stresstyp.errors import at_fault
+from stresstyp.learnability.credit import Credit, assign_credit
 from stresstyp.learnability.statistics import rounded
 from stresstyp.phonology.words import read_stress, read_word
-from stresstyp.theories.dresher_kaye.parameters import NAMES, PARAMETERS, SPECIFICATION_COUNT, read_settings
-from stresstyp.typology.analyses import compact
+from stresstyp.theories.analyses import compact
+from stresstyp.theories.space import Chances
 from stresstyp_db.answers import Answer, Table
 from stresstyp_db.declarations import Argument, Option, question
 from stresstyp_db.questions.parse import distinct_parses
 from stresstyp_db.questions.show import WILDCARD
+from stresstyp_db.questions.stored_theory import parametric_theory_of
 from stresstyp_db.store import Store
-
-Grammar = Mapping[str, float] | Iterable[str] | str
-"""Probabilities of settings, as {"foot=iamb": 0.7} or ["foot=iamb:0.7"]. The rest are 0.5."""
 
 
 @question
@@ -26,7 +24,8 @@ def analyses(
     word: Annotated[str, Argument("Such as CV.CV.CV.CV.CV or LHL.", example="CV.CV.CV.CV.CV")],
     stress: Annotated[str | int, Argument("A digit a syllable: 1 main, 2 secondary, 0 none.", example="20100")],
     grammar: Annotated[
-        Grammar, Option("A setting's probability, if not 0.5.", "NAME=VALUE:P", example="foot=iamb:0.7")
+        Chances,
+        Option("A setting's probability. The other values share the rest.", "NAME=VALUE:P", example="foot=iamb:0.7"),
     ] = (),
 ) -> Answer:
     """Show the Credit Problem for one stressed word.
@@ -37,73 +36,36 @@ def analyses(
         word = read_word(word)
     with at_fault("stress"):
         stress = read_stress(str(stress), word)
-    second_values = _read_grammar(grammar)
-    parses = {
-        p: members for p, members in distinct_parses(word, range(SPECIFICATION_COUNT)).items() if p.stress == stress
-    }
-    chances = {
-        number: math.prod(p if number >> bit & 1 else 1 - p for bit, p in enumerate(second_values))
-        for members in parses.values()
-        for number in members
-    }
+    theory = parametric_theory_of(store, "The Credit Problem")
+    space = theory.space
+    with at_fault("grammar"):
+        chances = space.read_chances(grammar)
+    parses = {p: own for p, own in distinct_parses(theory, word, range(space.size)).items() if p.stress == stress}
+    matching = [number for members in parses.values() for number in members]
+    probability, credit = assign_credit(space, matching, chances)
     systems = store.table(
-        """SELECT s.id, p_volume, type, description FROM systems AS s
-            WHERE lowest_specification_id IN (SELECT value FROM json_each(:ids)) ORDER BY p_volume DESC, s.id""",
-        ids=json.dumps(list(chances)),
+        """SELECT id, p_volume, type, description FROM systems WHERE id IN (
+            SELECT system_id FROM specifications WHERE id IN (SELECT value FROM json_each(:ids))
+        ) ORDER BY p_volume DESC, id""",
+        ids=json.dumps(matching),
     )
-    summary = {"word": word, "stress": stress, "specifications": len(chances), "systems": len(systems.rows)}
+    summary = {"word": word, "stress": stress, "specifications": len(matching), "systems": len(systems.rows)}
     sections = {
-        "datum": Table.from_records([summary | {"match_probability": rounded(sum(chances.values()), 6)}]),
-        "parameters": _credit(chances, second_values),
+        "datum": Table.from_records([summary | {"match_probability": rounded(probability, 6)}]),
+        "parameters": Table(
+            Credit._fields,
+            (each._replace(probability=round(each.probability, 4), reward=round(each.reward, 4)) for each in credit),
+        ),
         "parses": Table(
             ("parse", "readable", "specifications"),
             ((str(parse), parse.accented(word), len(members)) for parse, members in parses.items()),
         ),
         "specifications": Table(
-            ("specifications", *NAMES),
-            ((each.size, *(each.settings.get(name, WILDCARD) for name in NAMES)) for each in compact(chances)),
-            title=f"Specifications ({WILDCARD} is either value; rows may overlap)",
+            ("specifications", *space.names),
+            ((each.size, *map(each.settings.get, space.names, repeat(WILDCARD))) for each in compact(space, matching)),
+            title=f"Specifications ({WILDCARD} is any value; rows may overlap)",
         ),
         "systems": systems,
     }
-    unmatched = (
-        "No specification gives this word this stress" if not chances else "This grammar never gives this stress"
-    )
-    return Answer(sections, [] if any(chances.values()) else [f"{unmatched}, so the EDPL would not move."])
-
-
-def _credit(chances: dict[int, float], second_values: list[float]) -> Table:
-    rows, total = [], sum(chances.values())
-    for bit, (name, values, _) in enumerate(PARAMETERS):
-        irrelevant = all(number ^ 1 << bit in chances for number in chances)
-        for index, value in enumerate(values):
-            own = [chance for number, chance in chances.items() if number >> bit & 1 == index]
-            prior = second_values[bit] if index else 1 - second_values[bit]
-            if not own:
-                status = "incompatible"
-            elif len(own) == len(chances):
-                status = "necessary"
-            else:
-                status = "irrelevant" if irrelevant else "ambiguous"
-            rows.append(
-                (name, value, status, len(own), round(prior, 4), round(sum(own) / total if total else prior, 4))
-            )
-    return Table(("parameter", "value", "status", "specifications", "probability", "reward"), rows)
-
-
-@at_fault("grammar")
-def _read_grammar(grammar: Grammar) -> list[float]:
-    """Each parameter's chance of its second value."""
-    if isinstance(grammar, Mapping):
-        grammar = [f"{setting}:{chance}" for setting, chance in grammar.items()]
-    given: dict[str, float] = {}
-    for item in filter(str.strip, (grammar if isinstance(grammar, str) else ",".join(grammar)).split(",")):
-        setting, _, number = item.partition(":")
-        try:
-            ((name, value),), chance = read_settings(setting).items(), float(number)
-        except ValueError:
-            chance = math.nan
-        if not 0 <= chance <= 1 or name in given:
-            raise StresstypError(f"Cannot use '{item}': give each parameter one probability, as in foot=iamb:0.7.")
-        given[name] = chance if value == PARAMETERS[NAMES.index(name)].values[1] else 1 - chance
-    return [given.get(name, 0.5) for name in NAMES]
+    unmatched = "This grammar never gives this stress" if matching else "No specification gives this word this stress"
+    return Answer(sections, [] if probability else [f"{unmatched}, so the EDPL would not move."])

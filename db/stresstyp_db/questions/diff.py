@@ -1,13 +1,12 @@
 """What separates two systems?"""
 
-from itertools import product
 from typing import Annotated
 
 from stresstyp.errors import at_fault
 from stresstyp.experiments.inputs import Inputs
 from stresstyp.learnability.statistics import rounded
-from stresstyp.theories.dresher_kaye import grammar
-from stresstyp.theories.dresher_kaye.parameters import PARAMETERS
+from stresstyp.theories.analyses import closest_pair
+from stresstyp.theories.space import Space
 from stresstyp_db.answers import Answer, Table
 from stresstyp_db.declarations import Argument, Option, question
 from stresstyp_db.questions.common import SYSTEM
@@ -18,6 +17,7 @@ from stresstyp_db.questions.lookup import (
     specifications_of,
     typology_experiments,
 )
+from stresstyp_db.questions.stored_theory import parametric_theory_of
 from stresstyp_db.store import Store
 
 SHOWN_WORDS = 8
@@ -42,17 +42,20 @@ def diff(
     with at_fault("b"):
         second = find_system(store, b)
     of_a, of_b = specifications_of(store, first), specifications_of(store, second)
-    near_a, near_b = min(product(of_a, of_b), key=lambda pair: (pair[0] ^ pair[1]).bit_count())
-    shares = (find_experiment(store, experiment).experiment.inputs if experiment else Inputs()).word_shares()
-    differing = grammar.differences(shares, near_a, near_b)
-
+    theory = parametric_theory_of(store, "diff")
+    near_a, near_b = closest_pair(theory.space, of_a, of_b)
+    shares = (find_experiment(store, experiment).experiment.inputs if experiment else Inputs()).word_shares(
+        theory.words
+    )
+    differing = theory.differences(shares, near_a, near_b)
     summary: dict[str, object] = {"a": first, "b": second, "differing_words": len(differing), "of": len(shares)}
     descriptions = dict(store.rows("SELECT id, description FROM systems WHERE id IN (:a, :b)", a=first, b=second))
     summary |= {"share": rounded(sum(shares[word] for word in differing))}
+    in_a, in_b = theory.space.settings(near_a), theory.space.settings(near_b)
     settings = [
-        (name, values[near_a >> bit & 1], values[near_b >> bit & 1], _always_differs(of_a, of_b, bit))
-        for bit, (name, values, _) in enumerate(PARAMETERS)
-        if (near_a ^ near_b) >> bit & 1
+        (name, in_a[name], in_b[name], _always_differs(theory.space, of_a, of_b, parameter))
+        for parameter, name in enumerate(theory.space.names)
+        if in_a[name] != in_b[name]
     ]
     shortest = [
         (word, one.stress, other.stress, one.accented(word), other.accented(word))
@@ -81,5 +84,5 @@ def diff(
     return Answer(sections, notes)
 
 
-def _always_differs(of_a: list[int], of_b: list[int], bit: int) -> bool:
-    return {number >> bit & 1 for number in of_a}.isdisjoint(number >> bit & 1 for number in of_b)
+def _always_differs(space: Space, of_a: list[int], of_b: list[int], parameter: int) -> bool:
+    return {space.value(each, parameter) for each in of_a}.isdisjoint(space.value(each, parameter) for each in of_b)

@@ -1,11 +1,10 @@
 """Which experiments are stored, and how did each do overall?"""
 
 from collections.abc import Sequence
-from typing import Annotated
 
 from stresstyp.learnability.statistics import median_of_counts
-from stresstyp_db.answers import Table, counted
-from stresstyp_db.declarations import Argument, OneOrMore, listed, question
+from stresstyp_db.answers import Table
+from stresstyp_db.declarations import question
 from stresstyp_db.questions.lookup import coverage_notes, find_experiment, scores, tallied, total_score
 from stresstyp_db.store import Store
 
@@ -17,7 +16,7 @@ def experiments(store: Store) -> Table:
         SELECT name, learner, coalesce(systems, 0) AS systems, coalesce(t.runs, d.runs, 0) AS runs,
             coalesce(t.learned, d.converged, 0) AS learned,
             coalesce(t.converged, d.converged, 0) AS converged, seed, rate, samples, batch, max_iterations, noise,
-            input, syllable_weights, length_weights, version
+            input, syllable_weights, length_weights, version, json_extract(definition, '$.initial') AS initial
         FROM experiments AS e
         LEFT JOIN (
             SELECT experiment, count(DISTINCT system_id) AS systems, sum(runs) AS runs,
@@ -28,21 +27,6 @@ def experiments(store: Store) -> Table:
             SELECT experiment, count(*) AS runs, sum(converged) AS converged FROM data_runs GROUP BY 1
         ) AS d ON d.experiment = name
         ORDER BY e.rowid""")
-
-
-@question
-def delete_experiments(store: Store, names: Annotated[OneOrMore[str], Argument("The experiments.")]) -> Table:
-    """Delete experiments with all their runs, or nothing if a name is unknown. Lists those that remain."""
-    from sqlalchemy import delete
-
-    from stresstyp_db.schema.experiments import Experiment
-
-    found = {find_experiment(store, name, word_list=True).name for name in listed(names)}
-    with store.writing() as connection:
-        connection.execute(delete(Experiment).where(Experiment.name.in_(found)))
-    remaining = experiments(store)
-    remaining.notes.append(f"Deleted {counted(len(found), 'experiment')}.")
-    return remaining
 
 
 def learning_times(store: Store, name: str, repeats: int | None = None) -> list[tuple[int, int]]:

@@ -1,54 +1,56 @@
-"""The tables of `why`, told in sentences."""
+"""A diagnosis of a learner of parameters, told in sentences."""
 
-from typing import Any
+from collections.abc import Iterator, Mapping
 
+from stresstyp.learnability.diagnosis import Blamed, Diagnosis, Rival
 from stresstyp.learnability.statistics import rounded
-from stresstyp_db.answers import Table, counted
+from stresstyp_db.answers import counted
 
 EXPLAINED_RIVALS = 3
 
 
-def findings(rivals: Table, settings: Table, unsettled: dict[int, float], error: float | None) -> list[str]:
-    """`unsettled` has the mean probability of each system in the runs that settled on none, likeliest first."""
-    records = {rival["system_id"]: rival for rival in rivals.records()}
-    failed, settled = sum(rivals.column("runs")), [rival for rival in records.values() if rival["settled"]]
-    sentences = [sentence for rival in settled[:EXPLAINED_RIVALS] for sentence in _about_rival(rival)]
-    if rest := settled[EXPLAINED_RIVALS:]:
-        runs = counted(sum(rival["settled"] for rival in rest), "more run")
-        sentences.append(f"{runs} settled on {counted(len(rest), 'other system')}.")
-    if wavering := failed - sum(rivals.column("settled")):
-        shares = [f"{share:.2f} to system {n} ({records[n]['description']})" for n, share in unsettled.items()]
+def findings(found: Diagnosis, descriptions: Mapping[int, str]) -> Iterator[str]:
+    reached = [rival for rival in found.rivals if rival.settled or rival.converged]
+    for rival in reached[:EXPLAINED_RIVALS]:
+        yield from _about_rival(rival, descriptions[rival.system])
+    if rest := reached[EXPLAINED_RIVALS:]:
+        runs = counted(sum(max(rival.settled, rival.converged) for rival in rest), "more run")
+        yield f"{runs} settled on {counted(len(rest), 'other system')}."
+    if found.unsure:
+        yield f"{counted(found.unsure, 'run')} settled on the right system, but not surely enough to pass."
+    if found.wavering:
+        shares = [f"{share:.2f} to system {n} ({descriptions[n]})" for n, share in found.leanings.items()]
         giving = f", giving on average a probability of {' and '.join(shares)}" if shares else ""
-        sentences.append(f"{counted(wavering, 'run')} settled on no system{giving}.")
-        if error is not None:
-            sentences.append(f"The failed runs' final grammars err on {_percent(error)} of the input.")
-    sentences += [_about_setting(setting) for setting in settings.records() if 2 * setting["lost_in"] >= failed]
-    if undecided := [f"{s['parameter']}={s['needed']}" for s in settings.records() if 2 * s["open_in"] > failed]:
-        sentences.append(f"Needed, but still undecided in most failed runs: {', '.join(undecided)}.")
-    return sentences
+        yield f"{counted(found.wavering, 'run')} settled on no system{giving}."
+        if found.error is not None:
+            yield f"The failed runs' final grammars err on {_percent(found.error)} of the input."
+    yield from (_about_setting(each) for each in found.settings if 2 * each.lost_in >= found.failed)
+    if undecided := [f"{each.parameter}={each.needed}" for each in found.settings if 2 * each.open_in > found.failed]:
+        yield f"Needed, but still undecided in most failed runs: {', '.join(undecided)}."
 
 
 def _percent(share: float) -> str:
     return f"{rounded(100 * share, 3):g}%"
 
 
-def _about_rival(rival: dict[str, Any]) -> list[str]:
-    runs = counted(rival["settled"], "run")
-    if not rival["wrong_words"]:
-        return [f"{runs} settled on system {rival['system_id']}, which fits every word, but not surely enough to pass."]
-    sentences = [
-        f"{runs} settled on system {rival['system_id']} ({rival['description']}).",
-        f"That rival errs on {counted(rival['wrong_words'], 'word')}, {_percent(rival['wrong_share'])} of the input.",
-    ]
-    if rival["stuck"]:
-        sentences.append(f"In {counted(rival['stuck'], 'run')} no single change of setting would lower the error.")
-    return sentences
+def _about_rival(rival: Rival, description: str) -> Iterator[str]:
+    ended = f"{counted(rival.converged, 'run')} converged" if rival.converged >= rival.settled else None
+    yield f"{ended or counted(rival.settled, 'run') + ' settled'} on system {rival.system} ({description})."
+    if rival.wrong:
+        yield f"That rival errs on {counted(len(rival.wrong), 'word')}, {_percent(rival.wrong_share)} of the input."
+    else:
+        yield (
+            f"The input cannot tell it from the target: they differ on {counted(len(rival.unheard), 'word')}, "
+            f"such as {next(iter(rival.unheard))}, and none is ever heard."
+        )
+    if rival.stuck:
+        yield f"In {counted(rival.stuck, 'run')} no single change of setting would lower the error."
 
 
-def _about_setting(setting: dict[str, Any]) -> str:
-    first, last, required = setting["first_lost"], setting["last_lost"], setting["required_by"]
+def _about_setting(setting: Blamed) -> str:
+    first, last, required = setting.first_lost, setting.last_lost, setting.required_by
     when = f", typically at iteration {first:,}" if first else ""
-    revived = f", and came back now and then until {last:,}" if first and last > 2 * first else ""
+    revived = f", and came back now and then until {last:,}" if first and last and last > 2 * first else ""
     evidence = f"{_percent(required)} of the input requires it" if required else "No single word requires it"
-    lost = f"{setting['parameter']}={setting['needed']} was lost in {counted(setting['lost_in'], 'run')}"
+    lost = f"{setting.parameter}={setting.needed} was lost in {counted(setting.lost_in, 'run')}"
     return f"{lost}{when}{revived}. {evidence}."

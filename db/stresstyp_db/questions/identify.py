@@ -8,6 +8,7 @@ from stresstyp.phonology.words import SECONDARY
 from stresstyp_db.answers import Answer, Table, counted
 from stresstyp_db.declarations import Argument, Option, question
 from stresstyp_db.questions.lookup import ATTESTING
+from stresstyp_db.questions.stored_theory import stored_typology
 from stresstyp_db.store import Store
 
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ def identify(
     from stresstyp.typology import fitting
 
     word_list = read_word_list(path, primary_only)
-    found = fitting.identify(word_list)
+    found = fitting.identify(stored_typology(store), word_list)
     sections = {
         "ranking": _ranking(store, found, top),
         "separating_words": Table(

@@ -9,9 +9,10 @@ from typing import NamedTuple
 from stresstyp.attestation import records
 from stresstyp.errors import NotFoundError, StresstypError, at_fault, did_you_mean
 from stresstyp.experiments.experiment import Experiment
+from stresstyp.experiments.targets import SystemTarget, Target
 from stresstyp.learners import find_learner
-from stresstyp.theories.dresher_kaye.parameters import Specification
 from stresstyp_db.answers import counted
+from stresstyp_db.questions.stored_theory import theory_of
 from stresstyp_db.store import Store
 
 SystemName = int | str
@@ -85,7 +86,7 @@ def find_systems(store: Store, name: SystemName) -> list[int]:
     """One system, unless the name is a language that fits several."""
     text = str(name).strip()
     if spec := re.fullmatch(r"spec\s*:\s*(-?[0-9]{1,18})", text, re.IGNORECASE):
-        number = Specification.from_id(int(spec[1])).id
+        number = theory_of(store).checked_specification(int(spec[1]))
         return store.column("SELECT system_id FROM specifications WHERE id = :id", id=number)
     if text.lower().startswith("spec:"):
         raise StresstypError(f"'{text}' is not a specification: write its id, as in spec:391.")
@@ -137,7 +138,7 @@ def _how_to_run(store: Store, name: str) -> str:
     except StresstypError:
         learner = None
     if learner and learner not in stored:
-        return f" Run it first: stresstyp run {learner}"
+        return f" Run it first: stresstyp run {learner}" + f" --theory {store.theory_name}" * bool(store.theory_name)
     return f"{did_you_mean(name, stored)} List them with stresstyp experiments, or make one with stresstyp run."
 
 
@@ -148,9 +149,10 @@ def typology_experiments(store: Store) -> list[str]:
     )
 
 
-def runs_of(system_id: int | None) -> str:
-    """SQL for the runs of the experiment :name on the system :system or, with None, on its word list."""
-    return f"{'data_runs WHERE' if system_id is None else 'runs WHERE system_id = :system AND'} experiment = :name"
+def runs_of(target: Target) -> str:
+    """SQL for the runs of the experiment :name on this target."""
+    where = f"runs WHERE system_id = {target.id:d} AND" if isinstance(target, SystemTarget) else "data_runs WHERE"
+    return f"{where} experiment = :name"
 
 
 class Score(NamedTuple):
@@ -165,7 +167,7 @@ class Score(NamedTuple):
         return self.learned, self.runs
 
 
-LEARNED = "(converged AND coalesce(final_system_id = system_id, 1))"
+LEARNED = "(converged AND coalesce(final_system_id = system_id, (SELECT kind = 'parameters' FROM theory)))"
 """SQL over a row of `runs`, as in the triggers that keep `tallies`."""
 
 
@@ -210,10 +212,13 @@ def coverage_notes(store: Store, stored: Stored, scored: dict[int, Score]) -> li
             f"Of the {converged:,} runs of {stored.name} that converged, {converged - learned:,} ended on another "
             "system, which its input does not tell from the target. They count as not learned."
         )
-    if "parameters" not in stored.experiment.learner.modules:
-        from stresstyp.theories.tesar_smolensky import CAVEAT
+    if stored.experiment.learner.is_guest_of(theory_of(store)):
+        from stresstyp.theories.tesar_smolensky import CAVEAT, WORDS
 
         notes.append(f"{CAVEAT} By default they run only on systems that have an OT analysis.")
+        heard = stored.experiment.inputs.word_shares(theory_of(store).words)
+        if unheard := sum(not heard.get(word) for word in WORDS):
+            notes.append(f"{stored.name} never hears {unheard} of those words, and is not judged on them.")
         if hopeless := sorted(scored.keys() - representable_systems(store)):
             notes.append(
                 f"{stored.name} was also run on systems with no OT analysis ({', '.join(map(str, hopeless))}). "

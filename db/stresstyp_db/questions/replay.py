@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from stresstyp import StresstypError, __version__
 from stresstyp.errors import NotFoundError, named
-from stresstyp.experiments.batches import GRAMMAR_COLUMNS
-from stresstyp.experiments.training import Trainer
+from stresstyp.experiments.batches import MadeRuns, trainer_for
+from stresstyp.experiments.targets import WORD_LIST, SystemTarget, Target
+from stresstyp.experiments.training import schedule_of
 from stresstyp.learners.kernels.compiled import Floats, Integers
+from stresstyp.theories.parameters import Parametric
+from stresstyp.theories.theory import Theory
 from stresstyp_db.questions.lookup import Stored, find_experiment, runs_of
-from stresstyp_db.store import Store
+from stresstyp_db.questions.stored_theory import stored_typology
+from stresstyp_db.store import Store, quoted_name
 
 CONTINUITY_RUNS = 5
 
@@ -20,36 +22,41 @@ class Curve(NamedTuple):
     converged: bool
     iterations: Integers
     grammars: Floats
-    """[point, parameter]: the grammar after each of `iterations`."""
+    """[point, number]: the grammar after each of `iterations`."""
+    labels: Sequence[str]
+    """What each number in a grammar stands for."""
 
 
-def replay(store: Store, stored: Stored, system_id: int | None, repeats: Sequence[int]) -> list[Curve]:
-    query = f"SELECT converged, iterations, {', '.join(GRAMMAR_COLUMNS)} FROM {runs_of(system_id)}"
-    rows = []
-    for repeat in repeats:
-        found = store.rows(f"{query} AND repeat = :repeat", system=system_id, name=stored.name, repeat=repeat)
-        if not found:
+def outcome_columns(theory: Theory, made: MadeRuns) -> dict[str, Sequence[object]]:
+    """The columns of `runs` that a learner decides. The others follow from these."""
+    names = theory.space.probability_columns if isinstance(theory, Parametric) else ()
+    columns: dict[str, Sequence[object]] = {"converged": made.converged, "iterations": made.iterations}
+    columns |= zip(names, made.final.chances, strict=False)
+    return columns | ({"ranking": made.final.rankings} if made.final.rankings else {})
+
+
+def replay(store: Store, stored: Stored, target: Target, repeats: Sequence[int]) -> list[Curve]:
+    for number in repeats:
+        if not store.rows(f"SELECT 1 FROM {runs_of(target)} AND repeat = :repeat", name=stored.name, repeat=number):
             raise NotFoundError(
-                f"{stored.name} has no repeat {repeat} on {f'system {system_id}' if system_id else 'its word list'}. "
-                "Make it with stresstyp run, or choose another.",
+                f"{stored.name} has no repeat {number} on {target}. Make it with stresstyp run, or choose another.",
                 "repeat",
             )
-        rows += found
-
-    trainer = Trainer(stored.experiment)
-    outcomes = trainer.run(system_id, repeats, recording=True)
-    stops = trainer.schedule(recording=True).stops
+    trainer = trainer_for(stored_typology(store), stored.experiment.definition)
+    outcomes, finals = trainer.run(target, repeats, recording=True)
+    made = MadeRuns(outcomes.converged.tolist(), outcomes.iterations.tolist(), finals)
+    columns, stops = outcome_columns(trainer.typology.theory, made), schedule_of(stored.experiment, True).stops
+    query = f"SELECT {', '.join(map(quoted_name, columns))} FROM {runs_of(target)} AND repeat = :repeat"
     curves = []
-    for run, (converged, iterations, *grammar) in enumerate(rows):
-        same_end = (converged, iterations) == (outcomes.converged[run], outcomes.iterations[run])
-        if not same_end or (None not in grammar and not np.array_equal(grammar, outcomes.grammars[run])):
+    for run, (number, *outcome) in enumerate(zip(repeats, *columns.values(), strict=True)):
+        if store.rows(query, name=stored.name, repeat=number) != [tuple(outcome)]:
             version = store.value("SELECT version FROM experiments WHERE name = :name", name=stored.name)
             raise StresstypError(
-                f"Repeat {repeats[run]} of {stored.name} does not replay to its stored outcome. It was made by "
+                f"Repeat {number} of {stored.name} does not replay to its stored outcome. It was made by "
                 f"stresstyp {version} and this is {__version__}: use that version, or a new {named('name')}."
             )
-        reached = stops <= iterations
-        curves.append(Curve(bool(converged), stops[reached], outcomes.history[run, reached]))
+        reached = stops <= made.iterations[run]
+        curves.append(Curve(made.converged[run], stops[reached], outcomes.history[run, reached], trainer.labels))
     return curves
 
 
@@ -64,5 +71,6 @@ def require_continuity(store: Store, name: str) -> None:
         name=name,
         count=CONTINUITY_RUNS,
     )
-    for system_id, repeat, _ in longest:
-        replay(store, find_experiment(store, name, word_list=True), system_id, [repeat])
+    stored = find_experiment(store, name, word_list=True)
+    for system_id, number, _ in longest:
+        replay(store, stored, WORD_LIST if stored.experiment.inputs.data else SystemTarget(system_id), [number])

@@ -1,15 +1,11 @@
 """The tables of Nazarov & Jarosz (2021), computed from whatever is stored."""
 
-import tomllib
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from stresstyp.errors import at_fault
 from stresstyp.learnability.statistics import chance_of_so_few, median_of_counts, rounded, somers_d, wilson_interval
-from stresstyp.theories import dresher_kaye
 from stresstyp_db.answers import Answer, Table, counted
 from stresstyp_db.declarations import OneOrMore, listed, question
 from stresstyp_db.questions.common import ExperimentsArgument
@@ -23,6 +19,7 @@ from stresstyp_db.questions.lookup import (
     typology_experiments,
 )
 from stresstyp_db.questions.selection import attested_systems
+from stresstyp_db.questions.stored_theory import theory_of
 from stresstyp_db.store import Store
 
 RATE_COLUMNS = ("percent", "ci_low", "ci_high", "published")
@@ -36,11 +33,6 @@ class Scored(NamedTuple):
     notes: list[str]
     repeats: int | None
     """If some systems have more runs than others, how many of each are used."""
-
-
-@cache
-def _published() -> dict[str, Any]:
-    return tomllib.loads(Path(dresher_kaye.__file__).with_name("published.toml").read_text("utf-8"))
 
 
 def scored_experiments(store: Store, names: OneOrMore[str]) -> list[Scored]:
@@ -57,7 +49,11 @@ def scored_experiments(store: Store, names: OneOrMore[str]) -> list[Scored]:
         notes = coverage_notes(store, stored, scored)
         if repeats:
             notes.append(f"{stored.name} is uneven, so only the first {counted(repeats, 'run')} of each system count.")
-        published = _published()[stored.experiment.learner.name] if stored.experiment.follows_paper else {}
+        published = (
+            theory_of(store).published().get(stored.experiment.learner.name, {})
+            if stored.experiment.follows_paper
+            else {}
+        )
         if len(scored) < store.value("SELECT count(*) FROM systems"):
             # These two have no denominator to show that they are of other systems.
             published = {key: figure for key, figure in published.items() if key not in ("iterations", "somers_d")}
@@ -78,7 +74,7 @@ def report(store: Store, experiments: ExperimentsArgument = None) -> Answer:
         scored = scored_experiments(store, experiments)
     facts = store.rows("SELECT id, p_volume, type, edge_class FROM systems")
     volumes = {system: volume for system, volume, _, _ in facts}
-    types = {system: kind for system, _, kind, _ in facts}
+    types = {system: kind or "any" for system, _, kind, _ in facts}
     edges = {system: f"{kind} {edge}" for system, _, kind, edge in facts if edge}
     attested = attested_systems(store)
     sections = {
@@ -96,24 +92,28 @@ def report(store: Store, experiments: ExperimentsArgument = None) -> Answer:
         ),
         "attestation_test": _attestation_test(scored, attested),
     }
+    theory = theory_of(store)
+    if not theory.types:
+        del sections["types"], sections["edge_classes"]
     sections["attested"].notes.append(
-        f"{len(attested)} systems are attested in the stored sources. Nazarov & Jarosz's 48 came from another survey."
+        f"{len(attested)} systems are attested in the stored sources."
+        + " Nazarov & Jarosz's 48 came from another survey." * bool(theory.published())
     )
     for table in sections.values():
         table.notes += [note for experiment in scored for note in experiment.notes]
         if any(name.startswith("published") and any(table.column(name)) for name in table.columns):
             table.notes.append("Published figures are from Nazarov & Jarosz (2021).")
     empty = [] if scored else ["No runs are stored yet. Make some with stresstyp run or stresstyp reproduce."]
-    return Answer({"p_volumes": _p_volumes(volumes), **sections}, empty)
+    return Answer({"p_volumes": _p_volumes(volumes, theory.published().get("p_volumes", {})), **sections}, empty)
 
 
 def _title(subject: str, table: int) -> str:
     return f"{subject} (cf. Nazarov & Jarosz 2021, Table {table})"
 
 
-def _p_volumes(volumes: dict[int, int]) -> Table:
+def _p_volumes(volumes: dict[int, int], published: dict[str, int]) -> Table:
     counts = sorted(Counter(volumes.values()).items(), reverse=True)
-    rows = ((volume, count, _published()["p_volumes"].get(str(volume))) for volume, count in counts)
+    rows = ((volume, count, published.get(str(volume))) for volume, count in counts)
     return Table(("p_volume", "systems", "published"), rows, title=_title("Systems by P-volume", 1))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Annotated, Any, NamedTuple
 
 from stresstyp.errors import StresstypError, at_fault
-from stresstyp.theories.dresher_kaye.parameters import Settings, read_settings
+from stresstyp.theories.space import Settings
 from stresstyp_db.declarations import Group, OneOrMore, Option, listed, one_or_more
 from stresstyp_db.questions.lookup import (
     ATTESTING,
@@ -18,7 +18,8 @@ from stresstyp_db.questions.lookup import (
     systems_of_language,
     typology_experiments,
 )
-from stresstyp_db.store import Store
+from stresstyp_db.questions.stored_theory import parametric_theory_of
+from stresstyp_db.store import Store, quoted_name
 
 
 class Selection:
@@ -79,14 +80,21 @@ def _volume_range(text: str) -> tuple[int, float]:
 
 
 def _by_column(column: str) -> Predicate:
-    return lambda selection, values: (
-        system for system, value in selection.store.rows(f"SELECT id, {column} FROM systems") if value in values
-    )
+    def passing(selection: Selection, values: list[str]) -> Iterable[int]:
+        require_types(selection.store)
+        return (system for system, own in selection.store.rows(f"SELECT id, {column} FROM systems") if own in values)
+
+    return passing
+
+
+def require_types(store: Store) -> None:
+    if not store.value("SELECT count(type) FROM systems"):
+        raise StresstypError("This theory's systems have no types or edge classes: those belong to Dresher & Kaye's.")
 
 
 def _by_settings(selection: Selection, given: Settings) -> Iterable[int]:
-    settings = read_settings(given)
-    conditions = " AND ".join(f"{name} = :{name}" for name in settings) or "1"
+    settings = parametric_theory_of(selection.store, "A setting").space.read_settings(given)
+    conditions = " AND ".join(f"{quoted_name(name)} = :{name}" for name in settings) or "1"
     return selection.store.column(f"SELECT system_id FROM specifications WHERE {conditions}", **settings)
 
 

@@ -1,11 +1,12 @@
 """What is this system?"""
 
+import heapq
 import json
 from itertools import product
 
 from stresstyp.learnability.statistics import median_of_counts
-from stresstyp.theories.dresher_kaye import grammar
-from stresstyp.theories.dresher_kaye.parameters import NAMES, Specification
+from stresstyp.theories.parameters import Parametric
+from stresstyp.theories.theory import Theory
 from stresstyp_db.answers import Answer, Table
 from stresstyp_db.declarations import question
 from stresstyp_db.questions.common import SystemArgument
@@ -21,7 +22,8 @@ from stresstyp_db.questions.lookup import (
     total_score,
     typology_experiments,
 )
-from stresstyp_db.store import Store
+from stresstyp_db.questions.stored_theory import distances_from, theory_of
+from stresstyp_db.store import Store, quoted_name
 
 NEIGHBOURS = 5
 WILDCARD = "*"
@@ -37,28 +39,24 @@ def show(store: Store, system: SystemArgument) -> Answer:
     found = find_systems(store, system)
 
     def section(title: str, query: str) -> Table:
-        table = store.table(query, ids=json.dumps(found), nearest=NEIGHBOURS)
+        table = store.table(query, ids=json.dumps(found))
         table.title = title
         return table
 
-    settings = ", ".join(f"coalesce({name}, '{WILDCARD}') AS {name}" for name in NAMES)
+    theory = theory_of(store)
+    names = map(quoted_name, theory.space.names if isinstance(theory, Parametric) else ())
+    settings = "".join(f", coalesce({name}, '{WILDCARD}') AS {name}" for name in names)
     sections = {
         "system": section(
             "System",
             f"SELECT id, p_volume, type, edge_class, mirror_id, description FROM systems WHERE id IN {CHOSEN}",
         ),
         "analyses": section(
-            f"Analyses ({WILDCARD} is either value; rows may overlap)",
-            f"SELECT system_id, specifications, {settings} FROM analyses WHERE system_id IN {CHOSEN}",
+            f"Analyses ({WILDCARD} is any value; rows may overlap)",
+            f"SELECT system_id, specifications{settings} FROM analyses WHERE system_id IN {CHOSEN}",
         ),
-        "examples": _examples(store, found),
-        "neighbours": section(
-            "Nearest systems, by the words of 3,279 that they stress differently",
-            f"""SELECT system_id, other_id, words, description FROM (
-                    SELECT *, row_number() OVER (PARTITION BY system_id ORDER BY words, other_id) AS place
-                    FROM distances WHERE system_id IN {CHOSEN}
-                ) JOIN systems ON id = other_id WHERE place <= :nearest ORDER BY system_id, place""",
-        ),
+        "examples": _examples(store, theory, found),
+        "neighbours": _neighbours(store, found),
         "languages": section(
             "Languages",
             f"""SELECT system_id, language, source, match, note FROM attestations
@@ -82,23 +80,25 @@ def _accounts(store: Store, name: str) -> Table:
     return Table(columns, (row for row in rows if row[0] in spellings), title=f"What each source says of {name}")
 
 
-def plainest(specifications: list[int]) -> int:
-    """The analysis to draw feet with: one that keeps feet, binary if it can, with the fewest devices."""
+def _neighbours(store: Store, systems: list[int]) -> Table:
+    rows = [
+        (system, other, words, store.value("SELECT description FROM systems WHERE id = :id", id=other))
+        for system in systems
+        for other, words in heapq.nsmallest(NEIGHBOURS, distances_from(store, system).items(), key=lambda pair: pair[1])
+    ]
+    title = (
+        f"Nearest systems, by the words of {store.value('SELECT count(*) FROM words'):,} that they stress differently"
+    )
+    return Table(("system_id", "other_id", "words", "description"), rows, title=title)
 
-    def oddness(number: int) -> tuple[bool, ...]:
-        spec = Specification.from_id(number)
-        return spec.heavy_head == "on", spec.xm == "on", spec.bounded == "off", spec.degenerate == "on"
 
-    return min(specifications, key=oddness)
-
-
-def _examples(store: Store, systems: list[int]) -> Table:
+def _examples(store: Store, theory: Theory, systems: list[int]) -> Table:
     rows = []
     for system in systems:
-        spec = plainest(specifications_of(store, system))
+        spec = theory.plainest(specifications_of(store, system))
         query = "SELECT form FROM examples JOIN words ON id = word_id WHERE system_id = :system ORDER BY id"
         for word in store.column(query, system=system):
-            parse = grammar.parse(word, spec)
+            parse = theory.parse(word, spec)
             rows.append((system, word, parse.stress, str(parse), parse.accented(word), spec))
     columns = ("system_id", "word", "stress", "parse", "readable", "specification_id")
     return Table(columns, rows, title="Examples (no other system stresses them all alike)")

@@ -52,7 +52,7 @@ def schema(store: Store, relation: Annotated[str | None, Argument("Only this rel
     """Explain each relation and its columns, or one relation's."""
     from stresstyp_db.schema.relations import relations
 
-    explained = relations()
+    explained = relations(store)
     if relation is not None:
         if relation.lower() not in explained:
             raise NotFoundError(f"There is no relation {relation}.{did_you_mean(relation, explained)}")

@@ -1,16 +1,52 @@
-"""What all models share."""
+"""What all models share. A relation or column that users query has its explanation as its `comment`."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, ClassVar
+from itertools import islice
+from typing import Any, ClassVar, NamedTuple, cast
 
-from sqlalchemy import Connection, Float, Text, bindparam, select
-from sqlalchemy.dialects.sqlite import insert
-from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+from sqlalchemy import Connection, Float, Table, Text, select
+from sqlalchemy.orm import DeclarativeBase, Mapped, MappedColumn, mapped_column
+
+from stresstyp_db.store import quoted_name
 
 CLUSTERED = {"sqlite_with_rowid": False}
+ROWS_AT_ONCE = 50_000
+
+
+def column(about: str, *arguments: Any, **options: Any) -> MappedColumn[Any]:
+    return mapped_column(*arguments, comment=about, **options)
+
+
+def key(about: str, *arguments: Any) -> MappedColumn[Any]:
+    return column(about, *arguments, primary_key=True)
+
+
+class View(NamedTuple):
+    """A relation whose query stands in a migration."""
+
+    name: str
+    about: str
+    columns: dict[str, str]
+
+
+def insert_rows(
+    connection: Connection,
+    table: Table,
+    rows: Iterable[Sequence[object]],
+    columns: Iterable[str] | None = None,
+    skip_existing: bool = False,
+) -> None:
+    """Insert tuples in the order of `columns`, by default the table's, without making objects of them."""
+    names = list(map(quoted_name, columns or table.columns.keys()))
+    statement = f"INSERT INTO {table.name} ({', '.join(names)}) VALUES ({', '.join('?' * len(names))})"
+    waiting = map(tuple, rows)
+    while values := list(islice(waiting, ROWS_AT_ONCE)):
+        connection.exec_driver_sql(statement + " ON CONFLICT DO NOTHING" * skip_existing, values)
 
 
 class Base(DeclarativeBase):
+    """A model's docstring explains its table to users, if its columns are explained. The rest are bookkeeping."""
+
     type_annotation_map: ClassVar = {str: Text, float: Float}
 
     @classmethod
@@ -18,23 +54,8 @@ class Base(DeclarativeBase):
         return connection.execute(select(cls.__table__).limit(1)).first() is None
 
     @classmethod
-    def insert_rows(
-        cls,
-        connection: Connection,
-        rows: Iterable[Sequence[object]],
-        columns: Iterable[str] | None = None,
-        skip_existing: bool = False,
-    ) -> None:
-        """Insert tuples in the order of `columns`, by default the table's, without making objects of them."""
-        names = list(columns or cls.__table__.columns.keys())
-        statement = insert(cls).values({name: bindparam(name) for name in names})
-        compiled = (statement.on_conflict_do_nothing() if skip_existing else statement).compile(connection)
-        order = [names.index(name) for name in compiled.positiontup or ()]
-        values: list[Any] = list(map(tuple, rows))
-        if order != sorted(order):
-            values = [tuple(row[index] for index in order) for row in values]
-        if values:
-            connection.exec_driver_sql(str(compiled), values)
+    def insert_rows(cls, connection: Connection, rows: Iterable[Sequence[object]], skip_existing: bool = False) -> None:
+        insert_rows(connection, cast(Table, cls.__table__), rows, skip_existing=skip_existing)
 
 
 class Stamp(Base):
@@ -47,3 +68,14 @@ class Stamp(Base):
     experiment: Mapped[str] = mapped_column(primary_key=True)
     block: Mapped[int] = mapped_column(primary_key=True)
     stamp: Mapped[int]
+
+
+class Gloss(Base):
+    """The models' explanations, kept in the file so that reading them loads no SQLAlchemy."""
+
+    __tablename__ = "glossary"
+
+    relation: Mapped[str] = mapped_column(primary_key=True)
+    name: Mapped[str] = mapped_column(primary_key=True)
+    """A column, or nothing for the relation itself."""
+    about: Mapped[str]

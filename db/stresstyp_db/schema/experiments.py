@@ -1,76 +1,47 @@
-"""What learners write back."""
+"""What learners write back. The runs themselves have columns for the theory's parameters: see `shaped`."""
 
-from sqlalchemy import CheckConstraint, Column, Float, ForeignKey, Integer, Table, Text
+from sqlalchemy import CheckConstraint, ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
-from sqlalchemy.schema import SchemaItem
 
-from stresstyp.theories.dresher_kaye.parameters import NAMES
-from stresstyp_db.schema.base import CLUSTERED, Base
-from stresstyp_db.schema.typology import Specification, System
+from stresstyp_db.schema.base import CLUSTERED, Base, View, column, key
+from stresstyp_db.schema.typology import SystemRow
+
+LEARNED = "How many converged with the target as their likeliest system"
 
 
-class Experiment(Base):
+class ExperimentRow(Base):
+    """A name for one learner with all that affects its outcome."""
+
     __tablename__ = "experiments"
     __table_args__ = (CheckConstraint("input IN ('uniform', 'weights', 'frequencies', 'data')"),)
 
-    name: Mapped[str] = mapped_column(primary_key=True)
-    learner: Mapped[str]
-    seed: Mapped[int]
-    rate: Mapped[float | None]
-    samples: Mapped[int | None]
-    batch: Mapped[int | None]
-    max_iterations: Mapped[int]
-    noise: Mapped[float]
-    syllable_weights: Mapped[str | None]
-    length_weights: Mapped[str | None]
-    input: Mapped[str]
-    version: Mapped[str]
-    definition: Mapped[str]
-
-
-def _runs_table(name: str, keys: list[SchemaItem], last: SchemaItem) -> Table:
-    return Table(
-        name,
-        Base.metadata,
-        Column("experiment", ForeignKey(Experiment.name, ondelete="CASCADE"), primary_key=True),
-        *keys,
-        Column("repeat", Integer, primary_key=True),
-        Column("converged", Integer, nullable=False),
-        Column("iterations", Integer, nullable=False),
-        Column("final_system_id", ForeignKey(System.id)),
-        Column("final_probability", Float),
-        Column("final_specification_id", ForeignKey(Specification.__table__.c.id)),
-        *(Column(f"p_{parameter}", Float) for parameter in NAMES),
-        last,
-        CheckConstraint("repeat >= 1 AND converged IN (0, 1) AND iterations >= 1"),
-        sqlite_with_rowid=False,
-    )
-
-
-class Run(Base):
-    __table__ = _runs_table(
-        "runs", [Column("system_id", ForeignKey(System.id), primary_key=True)], Column("ranking", Text)
-    )
-
-
-class DataRun(Base):
-    """A run on a user's word list, kept apart from the typology's."""
-
-    __table__ = _runs_table("data_runs", [], Column("accuracy", Float, nullable=False))
+    name: Mapped[str] = key("The learner's own name if every setting is the default")
+    learner: Mapped[str] = column("Such as edpl or npl5")
+    seed: Mapped[int] = column("The seed")
+    rate: Mapped[float | None] = column("The learning rate or plasticity, if the learner has one")
+    samples: Mapped[int | None] = column("The learner's samples for each setting, if it takes any")
+    batch: Mapped[int | None] = column("The NPL's pseudo-batch size; 0 for none")
+    max_iterations: Mapped[int] = column("The most data that a run may hear")
+    noise: Mapped[float] = column("The share of tokens heard with a random specification's stress")
+    syllable_weights: Mapped[str | None] = column("As given to run, in lowest terms; null if equal")
+    length_weights: Mapped[str | None] = column("As given to run, in lowest terms; null if words are equally frequent")
+    input: Mapped[str] = column("uniform, weights, frequencies, or data for a word list")
+    version: Mapped[str] = column("The version of stresstyp that began it")
+    definition: Mapped[str] = column("Every setting as JSON, with any initial probabilities, frequencies or word list")
 
 
 class Tally(Base):
-    """Runs counted by outcome. Triggers on `runs` keep it true, so no summary has to read the runs."""
+    """Runs counted by outcome; results is a view of this. Triggers keep it true, so no summary reads the runs."""
 
     __tablename__ = "tallies"
     __table_args__ = (CLUSTERED,)
 
-    experiment: Mapped[str] = mapped_column(primary_key=True)
-    system_id: Mapped[int] = mapped_column(primary_key=True)
-    converged: Mapped[int] = mapped_column(primary_key=True)
-    iterations: Mapped[int] = mapped_column(primary_key=True)
-    runs: Mapped[int]
-    learned: Mapped[int] = mapped_column(server_default="0")
+    experiment: Mapped[str] = key("The experiment's name")
+    system_id: Mapped[int] = key("The target system")
+    converged: Mapped[int] = key("1 or 0")
+    iterations: Mapped[int] = key("Data heard")
+    runs: Mapped[int] = column("How many runs ended so")
+    learned: Mapped[int] = column(LEARNED, server_default="0")
 
 
 class Unfinished(Base):
@@ -78,15 +49,33 @@ class Unfinished(Base):
 
     __tablename__ = "unfinished"
 
-    experiment: Mapped[str] = mapped_column(ForeignKey(Experiment.name, ondelete="CASCADE"), primary_key=True)
+    experiment: Mapped[str] = mapped_column(ForeignKey(ExperimentRow.name, ondelete="CASCADE"), primary_key=True)
     command: Mapped[str] = mapped_column(primary_key=True)
     system_ids: Mapped[str]
 
 
 class Trap(Base):
+    """The TLA solved as a Markov chain under uniform input; filled by stresstyp traps."""
+
     __tablename__ = "traps"
     __table_args__ = (CheckConstraint("success_probability BETWEEN 0 AND 1"), CLUSTERED)
 
-    system_id: Mapped[int] = mapped_column(ForeignKey(System.id), primary_key=True)
-    trapped_starts: Mapped[int]
-    success_probability: Mapped[float]
+    system_id: Mapped[int] = key("The target system", ForeignKey(SystemRow.id))
+    trapped_starts: Mapped[int] = column("How many specifications, as starting points, can never reach it")
+    success_probability: Mapped[float] = column("The chance of ever reaching it from a uniformly random start")
+
+
+VIEWS = (
+    View(
+        "results",
+        "Runs summed up for each experiment and system. A system that was never run has no row",
+        {
+            "experiment": "The experiment's name",
+            "system_id": "The target system",
+            "runs": "Runs made",
+            "converged": "How many of them passed the convergence test, on the words that they could hear",
+            "median_iterations": "Of the runs that converged; null if none did",
+            "learned": LEARNED,
+        },
+    ),
+)

@@ -1,103 +1,142 @@
-"""The typology: written once by `build`."""
+"""The theory and its typology: written once by `build`."""
 
-from sqlalchemy import CheckConstraint, Column, ForeignKey, Index, Integer, Table, Text
+from sqlalchemy import CheckConstraint, ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
-from sqlalchemy.schema import SchemaItem
 
-from stresstyp.theories.dresher_kaye.parameters import PARAMETERS
-from stresstyp_db.schema.base import CLUSTERED, Base
+from stresstyp_db.schema.base import CLUSTERED, Base, View, column, key
 
-
-def _settings(nullable: bool) -> list[SchemaItem]:
-    columns = [Column(name, Text, nullable=nullable) for name, _, _ in PARAMETERS]
-    return [*columns, *(CheckConstraint(f"{name} IN {values}") for name, values, _ in PARAMETERS)]
+STRESS = "A digit a syllable: 1 main, 2 secondary, 0 none"
+PARSE = "The stress with (feet) and <the extrametrical syllable>"
+WEIGHTS = "L or H for each syllable"
 
 
-class System(Base):
-    __tablename__ = "systems"
-    __table_args__ = (
-        CheckConstraint("p_volume >= 1"),
-        CheckConstraint("type IN ('A', 'B', 'C', 'D')"),
-        CheckConstraint("edge_class IN ('1-in', '2-in')"),
-        CheckConstraint("(edge_class IS NULL) = (type IN ('A', 'B'))"),
-        CLUSTERED,
-    )
+class TheoryRow(Base):
+    """The one theory that this database holds."""
 
-    id: Mapped[int] = mapped_column(primary_key=True)
-    p_volume: Mapped[int]
-    type: Mapped[str]
-    edge_class: Mapped[str | None]
-    description: Mapped[str] = mapped_column(unique=True)
-    mirror_id: Mapped[int]
-    lowest_specification_id: Mapped[int]
-
-
-class Specification(Base):
-    __table__ = Table(
-        "specifications",
-        Base.metadata,
-        Column("id", Integer, primary_key=True),
-        Column("system_id", ForeignKey("systems.id"), nullable=False, index=True),
-        *_settings(nullable=False),
-        sqlite_with_rowid=False,
-    )
-
-
-class Analysis(Base):
-    __table__ = Table(
-        "analyses",
-        Base.metadata,
-        Column("system_id", ForeignKey("systems.id"), primary_key=True),
-        Column("number", Integer, primary_key=True),
-        Column("specifications", Integer, nullable=False),
-        *_settings(nullable=True),
-        sqlite_with_rowid=False,
-    )
-
-
-class Distance(Base):
-    __tablename__ = "distances"
+    __tablename__ = "theory"
     __table_args__ = (CLUSTERED,)
 
-    system_id: Mapped[int] = mapped_column(ForeignKey("systems.id"), primary_key=True)
-    other_id: Mapped[int] = mapped_column(ForeignKey("systems.id"), primary_key=True)
-    words: Mapped[int]
+    name: Mapped[str] = key("The name that it was built under")
+    kind: Mapped[str] = column("parameters or constraints")
+    title: Mapped[str] = column("Whose theory it is, and how a variant departs from it")
+    definition: Mapped[str] = column("As JSON: a bundled theory or a file's name and fingerprint, and any changes")
+    digest: Mapped[str] = column("A fingerprint of its specifications and outputs, equal for equal theories")
 
 
-class Word(Base):
+class SystemRow(Base):
+    """The stress systems: specifications that agree in stress on all the words."""
+
+    __tablename__ = "systems"
+    __table_args__ = (CheckConstraint("p_volume >= 1"), CLUSTERED)
+
+    id: Mapped[int] = key("From 1, in the order of the lowest specification")
+    p_volume: Mapped[int] = column("How many specifications give this system; in a theory of constraints, rankings")
+    type: Mapped[str | None] = column(
+        "Only for Dresher & Kaye's theory and its variants. A: has secondary stress. B: has an unbounded analysis. "
+        "C: has one with qs on and degenerate off. D: the rest"
+    )
+    edge_class: Mapped[str | None] = column(
+        "For types C and D: 1-in if main stress is always within one syllable of an edge, else 2-in"
+    )
+    description: Mapped[str] = column("What is heard, or the widest analysis, in one line", unique=True)
+    mirror_id: Mapped[int | None] = column("The system that does to reversed words what this one does to words, if any")
+    lowest_specification_id: Mapped[int] = column("The lowest of its specifications")
+
+
+class WordRow(Base):
+    """The words on which systems are told apart."""
+
     __tablename__ = "words"
     __table_args__ = (CLUSTERED,)
 
-    id: Mapped[int] = mapped_column(primary_key=True)
-    form: Mapped[str] = mapped_column(unique=True)
-    length: Mapped[int]
+    id: Mapped[int] = key("From 1, shortest first")
+    form: Mapped[str] = column("Such as CV.CVC.CVV", unique=True)
+    length: Mapped[int] = column("Syllables")
 
 
 class Example(Base):
+    """For each system, a few words that no other system stresses all alike."""
+
     __tablename__ = "examples"
     __table_args__ = (CLUSTERED,)
 
-    system_id: Mapped[int] = mapped_column(ForeignKey("systems.id"), primary_key=True)
-    word_id: Mapped[int] = mapped_column(ForeignKey("words.id"), primary_key=True)
+    system_id: Mapped[int] = key("The system", ForeignKey("systems.id"))
+    word_id: Mapped[int] = key("The word", ForeignKey("words.id"))
 
 
-class WordWeights(Base):
-    __tablename__ = "word_weights"
-    __table_args__ = (Index("ix_word_weights_weights", "weights", "qs", "cvc"), CLUSTERED)
+class Distance(Base):
+    """How far apart each ordered pair of different systems is. Only Dresher & Kaye's database has it."""
 
-    qs: Mapped[str] = mapped_column(primary_key=True)
-    cvc: Mapped[str] = mapped_column(primary_key=True)
-    word_id: Mapped[int] = mapped_column(ForeignKey("words.id"), primary_key=True)
-    weights: Mapped[str]
-
-
-class Parse(Base):
-    """A parse depends only on a word's weights, so these rows carry all of the `outputs` view."""
-
-    __tablename__ = "parses"
+    __tablename__ = "distances"
     __table_args__ = (CLUSTERED,)
 
-    specification_id: Mapped[int] = mapped_column(ForeignKey("specifications.id"), primary_key=True)
-    weights: Mapped[str] = mapped_column(primary_key=True)
+    system_id: Mapped[int] = key("One system", ForeignKey("systems.id"))
+    other_id: Mapped[int] = key("The other", ForeignKey("systems.id"))
+    words: Mapped[int] = column("How many words they stress differently")
+
+
+class Parsing(Base):
+    """Specifications that parse all words alike share a parsing."""
+
+    __tablename__ = "parsings"
+    __table_args__ = (CLUSTERED,)
+
+    specification_id: Mapped[int] = mapped_column(primary_key=True)
+    parsing: Mapped[int]
+
+
+class PackedParses(Base):
+    """A character for each of 64 words, whose code point is the id of its parse. `outputs` is a view of this."""
+
+    __tablename__ = "packed_parses"
+    __table_args__ = (CLUSTERED,)
+
+    parsing: Mapped[int] = mapped_column(primary_key=True)
+    block: Mapped[int] = mapped_column(primary_key=True)
+    codes: Mapped[str]
+
+
+class ParseForm(Base):
+    """Each distinct parse, in the order in which the theory tabulates them."""
+
+    __tablename__ = "parse_forms"
+    __table_args__ = (CLUSTERED,)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
     stress: Mapped[str]
     parse: Mapped[str]
+    feet: Mapped[str]
+    """JSON: the feet and the extrametrical syllable."""
+
+
+class StressCodes(Base):
+    """What learners load: 16 bits for each word, which number its stress in order of appearance in `parse_forms`."""
+
+    __tablename__ = "stress_codes"
+
+    system_id: Mapped[int] = mapped_column(primary_key=True)
+    codes: Mapped[bytes]
+
+
+VIEWS = (
+    View(
+        "outputs",
+        "What each specification does with each word",
+        {"specification_id": "The specification", "word": "The word's form", "stress": STRESS, "parse": PARSE},
+    ),
+    View(
+        "system_outputs",
+        "Each system's stress on each word",
+        {"system_id": "The system", "word": "The word's form", "stress": STRESS},
+    ),
+    View(
+        "word_weights",
+        "Each word's weights under each setting of qs and cvc. Only Dresher & Kaye's database has it",
+        {"qs": "off or on", "cvc": "light or heavy", "word_id": "The word", "weights": WEIGHTS},
+    ),
+    View(
+        "parses",
+        "What each specification does with each string of weights that it meets. Only Dresher & Kaye's database has it",
+        {"specification_id": "The specification", "weights": WEIGHTS, "stress": STRESS, "parse": PARSE},
+    ),
+)

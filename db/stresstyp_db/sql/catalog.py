@@ -29,7 +29,8 @@ class Catalog:
         self.store, self.connection, self.schema = store, connection, schema
         self.copies = Copies(store)
         listed = store.rows("SELECT name, type, sql FROM sqlite_master WHERE type IN ('table', 'view')")
-        self._views = {name: sql for name, kind, sql in listed if kind == "view" and name in relations()}
+        own = relations(store)
+        self._views = {name: sql for name, kind, sql in listed if kind == "view" and name in own}
         self.names = {name.lower(): name for name, *_ in listed if name not in BOOKKEEPING and name[:7] != "sqlite_"}
         """Each relation's name, by its lower case."""
         self.provided: list[str] = []

@@ -1,19 +1,73 @@
-"""`build`: create the database, or add what it lacks."""
+"""`build`: create a theory's database, or add what it lacks."""
 
+from pathlib import Path
+from typing import Annotated
+
+from stresstyp.errors import StresstypError, at_fault, named
+from stresstyp.theories import BUNDLED, DEFAULT_THEORY, bundled_theory, find_theory
+from stresstyp.theories.parameters import Parametric
+from stresstyp.theories.space import Settings
+from stresstyp.theories.theory import Theory
 from stresstyp_db.answers import Table
-from stresstyp_db.declarations import question
+from stresstyp_db.declarations import Option, question
+from stresstyp_db.questions.stored_theory import stored_typology
 from stresstyp_db.store import Store
 
 
 @question
-def build(store: Store) -> Table:
-    """Create the database and fill it with the typology.
+def build(
+    store: Store,
+    *,
+    fix: Annotated[
+        Settings | None, Option("Make a variant in which this parameter has only this value.", "NAME=VALUE")
+    ] = None,
+    replace: Annotated[
+        bool, Option("If the theory has changed, start afresh, and keep the old database as a backup.")
+    ] = False,
+) -> Table:
+    """Create a theory's database and fill it with the typology.
 
     It is all or nothing, and running it again never touches stored runs.
     """
-    from stresstyp_db.writing.building import complete
+    from stresstyp_db.writing import building
 
-    with store.writing(create=True) as connection:
-        complete(connection, restore_sources=True)
-    counts = ((name, store.value(f"SELECT count(*) FROM {name}")) for name in ("specifications", "words", "systems"))
-    return Table(("relation", "rows"), counts, [f"{store.path} is ready."])
+    name = store.theory_name or (DEFAULT_THEORY if store.is_blank() else store.value("SELECT name FROM theory"))
+    theory, is_new = _theory_asked(store, name, fix), store.is_blank()
+    notes = building.create(store, name, theory, replace) if theory else []
+    if not is_new:
+        typology = stored_typology(store)
+        with store.writing() as connection:
+            building.add_findings(connection, typology, restore_sources=True)
+    counts = ((each, store.value(f"SELECT count(*) FROM {each}")) for each in ("specifications", "words", "systems"))
+    return Table(("relation", "rows"), counts, [*notes, f"{store.path} is ready."])
+
+
+def _theory_asked(store: Store, name: str, fix: Settings | None) -> Theory | None:
+    """None if the database is only to be completed."""
+    if name in BUNDLED:
+        if fix or store.source not in (None, name):
+            raise StresstypError(f"{name} is a bundled theory. Give yours a name of its own with {named('theory')}.")
+        return bundled_theory(name)
+    if store.source is None and not fix:
+        if store.is_blank():
+            raise StresstypError(
+                f"{name} is not one of the bundled theories, {', '.join(BUNDLED)}. "
+                f"To make it, give {named('from_')} one of those, or a Python file."
+            )
+        return None
+    with at_fault("from_"):
+        theory = _source(store.source or DEFAULT_THEORY)
+    if fix:
+        if not isinstance(theory, Parametric):
+            raise StresstypError(f"A theory of constraints has no parameter to {named('fix')}.")
+        with at_fault("fix"):
+            theory = theory.fixing(fix)
+    return theory
+
+
+def _source(source: str) -> Theory:
+    if source.lower() in BUNDLED or not (Path(source).suffix or Path(source).exists()):
+        return find_theory(source)
+    from stresstyp.theories.files import load_theory
+
+    return load_theory(source)

@@ -1,91 +1,87 @@
-"""Creates the database and fills it with the typology."""
-
-from collections.abc import Iterator
-from itertools import product
+"""Creates a theory's database, and fills in what is computed or bundled."""
 
 from sqlalchemy import Connection
 
-from stresstyp.phonology.words import typology_words, word_length
-from stresstyp.theories.dresher_kaye.grammar import parse_weights, weigh
-from stresstyp.theories.dresher_kaye.parameters import NAMES, Specification, all_specifications
-from stresstyp.typology.analyses import compact
-from stresstyp.typology.descriptions import describe
-from stresstyp.typology.outputs import footing
-from stresstyp.typology.systems import typology
-from stresstyp_db.schema import typology as models
-from stresstyp_db.schema.ot import OtAnalysis
+from stresstyp.errors import StresstypError, named
+from stresstyp.theories import DEFAULT_THEORY
+from stresstyp.theories.theory import Theory
+from stresstyp.typology.systems import Typology
+from stresstyp_db.answers import counted
+from stresstyp_db.questions.stored_theory import definition_of
+from stresstyp_db.schema.typology import SystemRow
+from stresstyp_db.store import Store, quoted_name
 from stresstyp_db.writing.bundled_sources import load_bundled
+from stresstyp_db.writing.glossary import store_glossary
 from stresstyp_db.writing.ot_analyses import store_analyses
+from stresstyp_db.writing.typology import digest_of, shape_tables, store_outputs, store_systems, store_theory
 from stresstyp_migrations.upgrade import upgrade
 
+USERS_WORK = {
+    "experiment": "SELECT count(*) FROM experiments",
+    "imported source": "SELECT count(*) FROM sources WHERE path IS NOT NULL",
+    "stored OT run": "SELECT count(*) FROM ot_runs",
+    "table of your own": """SELECT count(*) FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite_%'
+        AND name NOT IN ('alembic_version', 'stamps')
+        AND 'stamp_' || name || '_insert' NOT IN (SELECT name FROM sqlite_master)""",
+}
 
-def complete(connection: Connection, restore_sources: bool = False) -> None:
-    """Bring the schema up to date, and fill whatever is computed or bundled and is not there yet.
+
+def create(store: Store, name: str, theory: Theory, replace: bool = False) -> list[str]:
+    """Make the database hold this theory, in one transaction. Returns what the user should know."""
+    held = None if store.is_blank() else store.rows("SELECT definition, digest FROM theory")[0]
+    if held and held[0] == definition_of(theory) and not replace:
+        return []
+    parses = theory.tabulate_parses(theory.words, range(theory.specification_count))
+    typology, notes = Typology.from_parses(theory, parses), []
+    with store.writing(create=True, foreign_keys=False) as connection:
+        if held:
+            # Runs on other words than the stored ones depend on more than the digest covers.
+            beyond = _count(connection, "SELECT count(*) FROM experiments WHERE input IN ('frequencies', 'data')")
+            if held[1] == digest_of(theory, parses) and not beyond:
+                store_theory(connection, name, theory, parses)
+                store_glossary(connection, theory)
+                return ["The theory gives the same outputs as before, so all that is stored was kept."]
+            notes = _clear(store, connection, name, replace)
+        upgrade(connection)
+        if not SystemRow.is_empty(connection):
+            if connection.exec_driver_sql("SELECT digest FROM theory").scalar() != digest_of(theory, parses):
+                raise StresstypError(f"Another command built another theory in {store.path} meanwhile.")
+            return []
+        shape_tables(connection, theory)
+        store_theory(connection, name, theory, parses)
+        store_systems(connection, typology)
+        store_outputs(connection, typology, parses)
+        add_findings(connection, typology, restore_sources=True)
+        # So that any SQLite client picks good plans for the views.
+        connection.exec_driver_sql("ANALYZE")
+    return notes
+
+
+def _count(connection: Connection, query: str) -> int:
+    return int(connection.exec_driver_sql(query).scalar_one())
+
+
+def _clear(store: Store, connection: Connection, name: str, replace: bool) -> list[str]:
+    """Empty the database of a theory that has changed: its system ids no longer mean the same."""
+    work = [counted(n, kind) for kind, query in USERS_WORK.items() if (n := _count(connection, query))]
+    if work and not replace:
+        raise StresstypError(
+            f"{store.path} holds another version of {name}, with {' and '.join(work)}. Nothing was changed. "
+            f"Give the new version another name with {named('theory')}, or use {named('replace')} to start afresh."
+        )
+    notes = [f"The old database is kept as {store.back_up('replaced')}."] if work else []
+    relations = "SELECT type, name FROM sqlite_master WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite_%'"
+    for kind, relation in connection.exec_driver_sql(relations).all():
+        connection.exec_driver_sql(f"DROP {kind} {quoted_name(relation)}")
+    return ["The theory has changed, so its database was built afresh.", *notes]
+
+
+def add_findings(connection: Connection, typology: Typology, restore_sources: bool = False) -> None:
+    """Store whatever follows from the typology or comes with the program, and is not there yet.
 
     A bundled source that the user removed stays away unless asked for: it changes which systems are attested.
     """
-    upgrade(connection)
-    first_fill = OtAnalysis.is_empty(connection)
-    if models.System.is_empty(connection):
-        _store_systems(connection)
-        _store_outputs(connection)
-        # So that any SQLite client picks good plans for the views.
-        connection.exec_driver_sql("ANALYZE")
-    load_bundled(connection, restore_removed=restore_sources or first_fill)
-    store_analyses(connection)
-
-
-def _store_systems(connection: Connection) -> None:
-    known = typology()
-    models.System.insert_rows(
-        connection,
-        (
-            (s.id, s.p_volume, s.type, s.edge_class, describe(s), known.mirror(s).id, s.specifications[0])
-            for s in known.systems
-        ),
-    )
-    system_ids = known.system_ids.tolist()
-    models.Specification.insert_rows(
-        connection, ((number, system_ids[number], *spec) for number, spec in enumerate(all_specifications()))
-    )
-    models.Analysis.insert_rows(
-        connection,
-        (
-            (system.id, number, analysis.size, *map(analysis.settings.get, NAMES))
-            for system in known.systems
-            for number, analysis in enumerate(compact(system.specifications), 1)
-        ),
-    )
-    models.Distance.insert_rows(
-        connection,
-        (
-            (one, other, words)
-            for one, row in enumerate(known.distances().tolist(), 1)
-            for other, words in enumerate(row, 1)
-            if one != other
-        ),
-    )
-
-
-def _store_outputs(connection: Connection) -> None:
-    words = list(enumerate(typology_words(), 1))
-    models.Word.insert_rows(connection, ((number, word, word_length(word)) for number, word in words))
-    numbers = {word: number for number, word in words}
-    examples = ((system.id, word) for system in typology().systems for word in typology().telling_words(system))
-    models.Example.insert_rows(connection, ((system_id, numbers[word]) for system_id, word in examples))
-    weights = [
-        (qs, cvc, number, weigh(word, qs, cvc))
-        for qs, cvc, (number, word) in product(("off", "on"), ("heavy", "light"), words)
-    ]
-    models.WordWeights.insert_rows(connection, weights)
-    models.Parse.insert_rows(connection, _parses(sorted({row[-1] for row in weights})))
-
-
-def _parses(weight_strings: list[str]) -> Iterator[tuple[int, str, str, str]]:
-    by_footing: dict[Specification, list[tuple[str, str, str]]] = {}
-    for number, spec in enumerate(all_specifications()):
-        stand_in = footing(spec)
-        if stand_in not in by_footing:
-            parses = ((weights, parse_weights(weights, stand_in)) for weights in weight_strings)
-            by_footing[stand_in] = [(weights, parse.stress, str(parse)) for weights, parse in parses]
-        yield from ((number, *row) for row in by_footing[stand_in] if spec.qs == "on" or "H" not in row[0])
+    if typology.theory.name == DEFAULT_THEORY:
+        load_bundled(connection, restore_removed=restore_sources)
+    store_analyses(connection, typology)
+    store_glossary(connection, typology.theory)

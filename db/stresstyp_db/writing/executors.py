@@ -2,10 +2,12 @@
 
 import logging
 import os
-from collections.abc import Iterator
+import pickle
+import zlib
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from stresstyp.errors import StresstypError, named
 from stresstyp.experiments.settings import JOBS
@@ -19,6 +21,8 @@ class Workers(NamedTuple):
     executor: Executor
     backlog: int
     """How many batches may be handed out at once. It keeps memory flat however many runs there are."""
+    share: Callable[[Any], Any] = lambda value: value
+    """Makes an argument of what every batch needs, so that it is sent to each worker only once."""
 
 
 def cores() -> int:
@@ -32,8 +36,8 @@ def workers(jobs: int | None = None, scheduler: str | None = None) -> Iterator[W
             raise StresstypError(
                 f"{named('jobs')} sets local threads, and with {named('scheduler')} there are none. Give one."
             )
-        with _cluster(scheduler) as executor:
-            yield Workers(executor, CLUSTER_BACKLOG)
+        with _cluster(scheduler) as cluster:
+            yield cluster
         return
     threads = cores() if jobs is None else int(JOBS.checked(jobs))
     pool = ThreadPoolExecutor(threads)
@@ -44,7 +48,7 @@ def workers(jobs: int | None = None, scheduler: str | None = None) -> Iterator[W
 
 
 @contextmanager
-def _cluster(address: str) -> Iterator[Executor]:
+def _cluster(address: str) -> Iterator[Workers]:
     try:
         from distributed import Client
     except ImportError as error:
@@ -58,4 +62,17 @@ def _cluster(address: str) -> Iterator[Executor]:
     with client:
         if not client.nthreads():
             logging.getLogger("stresstyp").warning("The scheduler has no workers yet. Waiting for some to join.")
-        yield client.get_executor(pure=False)
+        # A task, and not scattered data, so that the scheduler can make it again if its worker dies.
+        yield Workers(
+            client.get_executor(pure=False), CLUSTER_BACKLOG, lambda value: client.submit(_unpacked, _packed(value))
+        )
+
+
+def _packed(value: object) -> bytes:
+    import cloudpickle
+
+    return zlib.compress(cloudpickle.dumps(value), 1)
+
+
+def _unpacked(packed: bytes) -> object:
+    return pickle.loads(zlib.decompress(packed))

@@ -37,7 +37,7 @@ def export(
     # With more threads DuckDB buffers rows to keep them in order.
     engine = Engine(store, threads=1)
     note = folder / f"about-{kind}.txt"
-    files = {name: folder / f"{name}.{kind}" for name in relations()}
+    files = {name: folder / f"{name}.{kind}" for name in relations(store)}
     if not note.exists() and (taken := [path for path in files.values() if path.exists()]):
         raise StresstypError(f"{taken[0]} exists and is not from an earlier export. Choose another folder.")
     try:

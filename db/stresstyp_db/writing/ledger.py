@@ -1,7 +1,7 @@
 """Which runs are stored and which are missing, and the writing of new ones."""
 
 import json
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import islice, repeat
 
@@ -9,14 +9,16 @@ from sqlalchemy import Connection, delete, insert, select
 
 from stresstyp import StresstypError, __version__
 from stresstyp.errors import named
-from stresstyp.experiments.batches import Batch, Columns
+from stresstyp.experiments.batches import Batch, MadeRuns
 from stresstyp.experiments.experiment import Experiment
+from stresstyp.experiments.targets import SystemTarget, Target
+from stresstyp.theories.theory import Theory
 from stresstyp_db.questions.lookup import runs_of
+from stresstyp_db.questions.replay import outcome_columns
 from stresstyp_db.schema import experiments as models
+from stresstyp_db.schema.base import insert_rows
+from stresstyp_db.schema.shaped import shaped_tables
 from stresstyp_db.store import Store
-
-Targets = Sequence[int | None]
-"""System ids, or [None] for a word list."""
 
 
 def register(store: Store, experiments: Mapping[str, Experiment]) -> None:
@@ -25,7 +27,7 @@ def register(store: Store, experiments: Mapping[str, Experiment]) -> None:
         for name, experiment in experiments.items():
             stored = _definition(connection, name)
             if stored is None:
-                connection.execute(insert(models.Experiment).values(name=name, **_columns(experiment)))
+                connection.execute(insert(models.ExperimentRow).values(name=name, **_columns(experiment)))
             elif stored != experiment.definition:
                 raise StresstypError(
                     f"The experiment {name} exists with other settings "
@@ -54,7 +56,7 @@ def remembering(store: Store, command: str, extended: Collection[str], systems: 
 
 
 def _definition(connection: Connection, name: str) -> str | None:
-    return connection.scalar(select(models.Experiment.definition).where(models.Experiment.name == name))
+    return connection.scalar(select(models.ExperimentRow.definition).where(models.ExperimentRow.name == name))
 
 
 def _columns(experiment: Experiment) -> dict[str, object]:
@@ -74,32 +76,43 @@ def _columns(experiment: Experiment) -> dict[str, object]:
     }
 
 
-def _stored(column: str, system_id: int | None) -> str:
-    return f"SELECT {column} FROM {runs_of(system_id)} AND repeat <= :runs"
+def _stored(column: str, target: Target) -> str:
+    return f"SELECT {column} FROM {runs_of(target)} AND repeat <= :runs"
 
 
-def count_missing(store: Store, name: str, targets: Targets, runs: int) -> dict[int | None, int]:
+def count_missing(store: Store, name: str, targets: Sequence[Target], runs: int) -> dict[Target, int]:
     """For each target that lacks any of repeats 1 to `runs`, how many."""
-    have = {system: store.value(_stored("count(*)", system), system=system, name=name, runs=runs) for system in targets}
-    return {system: runs - count for system, count in have.items() if count < runs}
+    have = {target: store.value(_stored("count(*)", target), name=name, runs=runs) for target in targets}
+    return {target: runs - count for target, count in have.items() if count < runs}
 
 
-def missing_batches(store: Store, name: str, experiment: Experiment, targets: Targets, runs: int) -> Iterator[Batch]:
-    for system in targets:
-        have = set(store.column(_stored("repeat", system), system=system, name=name, runs=runs))
+def missing_batches(
+    store: Store, name: str, experiment: Experiment, targets: Sequence[Target], runs: int
+) -> Iterator[Batch]:
+    for target in targets:
+        have = set(store.column(_stored("repeat", target), name=name, runs=runs))
         missing = (number for number in range(1, runs + 1) if number not in have)
         while repeats := list(islice(missing, experiment.learner.batch_runs)):
-            yield Batch(experiment.definition, system, repeats)
+            yield Batch(experiment.definition, target, repeats)
 
 
-def commit(store: Store, finished: Sequence[tuple[str, Batch, Columns]]) -> None:
+def commit(store: Store, theory: Theory, finished: Sequence[tuple[str, Batch, MadeRuns]]) -> None:
     """Another command may have stored some of these runs meanwhile; its rows are the same as ours."""
     with store.writing() as connection:
         for name, definition in {name: batch.definition for name, batch, _ in finished}.items():
             if _definition(connection, name) != definition:
                 raise StresstypError(f"The experiment {name} was deleted while it was running.")
-        for name, batch, columns in finished:
-            model = models.DataRun if batch.system_id is None else models.Run
-            values = {"experiment": repeat(name), **columns}
-            ordered = [column for column in model.__table__.columns.keys() if column in values]  # noqa: SIM118
-            model.insert_rows(connection, zip(*map(values.__getitem__, ordered), strict=False), ordered, True)
+        for name, batch, made in finished:
+            # SQLite stores NaN as null.
+            derived = {
+                "final_system_id": made.final.systems,
+                "final_probability": made.final.probabilities,
+                "final_specification_id": made.final.specifications,
+                "accuracy": made.final.accuracies,
+            }
+            values: dict[str, Iterable[object]] = {"experiment": repeat(name), "repeat": batch.repeats}
+            values |= outcome_columns(theory, made) | {column: each for column, each in derived.items() if each}
+            table = shaped_tables(theory).data_runs
+            if isinstance(batch.target, SystemTarget):
+                table, values["system_id"] = shaped_tables(theory).runs, repeat(batch.target.id)
+            insert_rows(connection, table, zip(*values.values(), strict=False), values, skip_existing=True)

@@ -10,7 +10,9 @@ from typing import Any
 from stresstyp.errors import StresstypError, named
 from stresstyp.experiments.experiment import Experiment
 from stresstyp.experiments.inputs import Inputs
-from stresstyp.learners import find_learner
+from stresstyp.learners import find_learner, sweepable_settings
+from stresstyp.theories.space import Chances
+from stresstyp.theories.theory import Theory
 
 MAX_EXPERIMENTS = 10_000
 MAX_NAME_LENGTH = 200
@@ -18,7 +20,12 @@ FOR_EVERY_LEARNER = ("seed", "noise")
 
 
 def plan_experiments(
-    learners: Sequence[str], grid: Mapping[str, Sequence[float]], inputs: Inputs, name: str | None
+    theory: Theory,
+    learners: Sequence[str],
+    grid: Mapping[str, Sequence[float]],
+    inputs: Inputs,
+    initial: Chances,
+    name: str | None,
 ) -> dict[str, Experiment]:
     """An experiment for each learner and each combination of the grid's values that it has settings for."""
     if not learners:
@@ -30,12 +37,16 @@ def plan_experiments(
     if len(found) * math.prod(map(len, grid.values())) > MAX_EXPERIMENTS:
         raise StresstypError(f"This sweep is over the limit of {MAX_EXPERIMENTS:,} experiments.")
 
+    # Like a setting, it applies to the learners that have it. If none has, each says so.
+    biased = [learner for learner in found if learner.takes_prior] or found
     experiments = {}
     for learner in found:
         axes = {key: values for key, values in grid.items() if key in FOR_EVERY_LEARNER or key in learner.defaults}
         for cell in product(*axes.values()):
             settings: dict[str, Any] = dict(zip(axes, cell, strict=True))
-            experiment = Experiment.of(learner.name, inputs, **settings)
+            experiment = Experiment.of(learner.name, inputs, **settings).on(
+                theory, initial if learner in biased else ()
+            )
             experiments[experiment.definition] = experiment
     if name is None:
         return {experiment.default_name: experiment for experiment in experiments.values()}
@@ -66,7 +77,8 @@ def _named(experiments: list[Experiment], name: str) -> dict[str, Experiment]:
 
 def _misleads(name: str, experiment: Experiment) -> bool:
     """Whether it is a learner's own name, or looks derived from another learner's."""
-    stem, *settings = re.split(r"-(?:rate|samples|patience|max|noise|seed|syllables)(?=[0-9])", name.lower())
+    labels = "|".join(setting.partition("_")[0] for setting in (*sweepable_settings(), "syllables"))
+    stem, *settings = re.split(rf"-(?:{labels})(?=[0-9])", name.lower())
     try:
         return find_learner(stem).name == stem and (not settings or stem != experiment.learner.name)
     except StresstypError:

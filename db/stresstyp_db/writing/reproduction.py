@@ -1,22 +1,24 @@
 """The whole paper in one call."""
 
+from stresstyp.errors import StresstypError
 from stresstyp.learners import PAPER_LEARNERS
+from stresstyp.theories import DEFAULT_THEORY, bundled_theory
 from stresstyp_db.answers import Answer
 from stresstyp_db.declarations import question
 from stresstyp_db.questions.common import JobsOption, SchedulerOption
 from stresstyp_db.questions.report import SECTIONS, report
+from stresstyp_db.questions.stored_theory import theory_of
 from stresstyp_db.store import Store
-from stresstyp_db.writing.runner import Progress, run, unwatched
+from stresstyp_db.writing.runner import run
 
 
 @question(sections=SECTIONS)
-def reproduce(
-    store: Store, *, jobs: JobsOption = None, scheduler: SchedulerOption = None, progress: Progress = unwatched
-) -> Answer:
+def reproduce(store: Store, *, jobs: JobsOption = None, scheduler: SchedulerOption = None) -> Answer:
     """Reproduce Nazarov & Jarosz (2021): build, make all 15,100 runs, and report."""
-    from stresstyp_db.writing.building import complete
+    from stresstyp_db.writing.building import create
 
-    with store.writing(create=True) as connection:
-        complete(connection)
-    run(store, PAPER_LEARNERS, jobs=jobs, scheduler=scheduler, progress=progress)
+    if not theory_of(store).published():
+        raise StresstypError(f"The paper's experiments are on {DEFAULT_THEORY}. On another theory use run and report.")
+    create(store, DEFAULT_THEORY, bundled_theory(DEFAULT_THEORY))
+    run(store, PAPER_LEARNERS, jobs=jobs, scheduler=scheduler)
     return report(store, PAPER_LEARNERS)

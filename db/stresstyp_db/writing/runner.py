@@ -3,7 +3,7 @@
 import json
 import logging
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -12,21 +12,25 @@ from stresstyp.errors import StresstypError, named
 from stresstyp.experiments.experiment import PAPER_RUNS, Experiment
 from stresstyp.experiments.inputs import Weights, make_inputs
 from stresstyp.experiments.settings import RUNS
+from stresstyp.experiments.targets import WORD_LIST, SystemTarget, Target
 from stresstyp.learners import LEARNERS, sweepable_settings
+from stresstyp.progress import report_progress
+from stresstyp.theories.space import Chances
 from stresstyp_db.answers import Table, counted
 from stresstyp_db.declarations import Argument, Group, OneOrMore, Option, listed, question, swept
 from stresstyp_db.questions.common import JobsOption, SchedulerOption
 from stresstyp_db.questions.experiments import summarise_runs, word_list_outcomes
 from stresstyp_db.questions.lookup import representable_systems
 from stresstyp_db.questions.selection import FILTER_OPTIONS, Selection, select
+from stresstyp_db.questions.stored_theory import stored_typology, theory_of
 from stresstyp_db.store import Store
 from stresstyp_db.writing.planning import plan_experiments
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
 
-    from stresstyp.experiments.batches import Batch, Columns
-    from stresstyp_db.writing import ledger
+    from stresstyp.experiments.batches import Batch, MadeRuns
+    from stresstyp.typology.systems import Typology
     from stresstyp_db.writing.executors import Workers
 
 COMMIT_SECONDS = 1.0
@@ -34,13 +38,6 @@ COMMIT_RUNS = 20_000
 MOST_UNREADABLE_SHOWN = 50
 
 SETTING_OPTIONS = Group(lambda: {name: swept(setting) for name, setting in sweepable_settings().items()})
-
-Progress = Callable[[str, int, int], None]
-"""Told an experiment's name, its new runs so far, and how many there will be."""
-
-
-def unwatched(name: str, done: int, total: int) -> None:
-    """The Progress of a run that nobody watches."""
 
 
 @question(groups=[SETTING_OPTIONS, FILTER_OPTIONS])
@@ -60,16 +57,19 @@ def run(
     frequencies: Annotated[Path | str | None, Option("A table with the columns word and count.")] = None,
     data: Annotated[Path | str | None, Option("Learn this word list, as identify reads it, not the systems.")] = None,
     primary_only: Annotated[bool, Option("The word list leaves secondary stress out.")] = False,
+    initial: Annotated[
+        Chances, Option("Start with this probability for a setting. The other values share the rest.", "NAME=VALUE:P")
+    ] = (),
     name: Annotated[str | None, Option("The experiment's name. Default: from its settings.")] = None,
     jobs: JobsOption = None,
     scheduler: SchedulerOption = None,
-    progress: Progress = unwatched,
     **options: Any,
 ) -> Table:
     """Run learners on the systems, by default under the paper's protocol.
 
     Only missing runs are made, so after an interruption the same command finishes the job.
     """
+    from stresstyp.experiments.batches import trainer_for
     from stresstyp_db.questions.replay import require_continuity
     from stresstyp_db.sql.copies import refresh_if_large
     from stresstyp_db.writing import ledger
@@ -79,12 +79,16 @@ def run(
     filters = FILTER_OPTIONS.pick(options)
     tally, notes = _read_word_list(data, primary_only) if data is not None else (None, [])
     inputs = make_inputs(syllable_weights, length_weights, frequencies, tally, primary_only)
-    experiments = plan_experiments(listed(learners), grid, inputs, name)
+    experiments = plan_experiments(theory_of(store), listed(learners), grid, inputs, initial, name)
     command = _command(experiments, filters)
     selection = _select(store, command, filters, bool(tally))
     notes += selection.notes
     targets = _targets(store, experiments, selection, filters.get("system") is not None)
 
+    typology = stored_typology(store)
+    for experiment in experiments.values():
+        # Whatever cannot be run is refused before anything is stored.
+        trainer_for(typology, experiment.definition)
     with workers(jobs, scheduler) as pool:
         ledger.register(store, experiments)
         missing = {name: ledger.count_missing(store, name, targets[name], runs) for name in experiments}
@@ -97,7 +101,7 @@ def run(
             for batch in ledger.missing_batches(store, name, experiment, list(missing[name]), runs)
         )
         with ledger.remembering(store, command, selection.scores.keys() & experiments.keys(), selection.systems):
-            _work(store, pool, batches, totals, progress)
+            _work(store, pool, typology, batches, totals)
     refresh_if_large(store)
     summary = word_list_outcomes(store, list(experiments)) if tally else summarise_runs(store, list(experiments))
     summary.notes[:0] = [*notes, f"Made {counted(sum(totals.values()), 'new run')}."]
@@ -146,16 +150,15 @@ def _select(store: Store, command: str, filters: Mapping[str, Any], word_list: b
 
 def _targets(
     store: Store, experiments: Mapping[str, Experiment], selection: Selection, by_name: bool
-) -> "dict[str, ledger.Targets]":
+) -> dict[str, list[Target]]:
     if any(experiment.inputs.data for experiment in experiments.values()):
-        return dict.fromkeys(experiments, (None,))
-    targets: dict[str, ledger.Targets] = {}
+        return {name: [WORD_LIST] for name in experiments}
+    targets: dict[str, list[Target]] = {}
+    theory, representable = theory_of(store), representable_systems(store)
     for name, experiment in experiments.items():
-        targets[name] = selection.systems
         # Lacking an OT analysis is no failure to learn, so such a system is run only when asked for by name.
-        if "parameters" not in experiment.learner.modules and not by_name:
-            representable = representable_systems(store)
-            targets[name] = [system for system in selection.systems if system in representable]
+        any_will_do = by_name or not experiment.learner.is_guest_of(theory)
+        targets[name] = [SystemTarget(each) for each in selection.systems if any_will_do or each in representable]
         if not targets[name]:
             wanted = "with an OT analysis " if selection.systems else ""
             raise StresstypError(f"No system {wanted}passes these filters, so there is nothing to run.")
@@ -163,34 +166,38 @@ def _targets(
 
 
 def _work(
-    store: Store, pool: "Workers", batches: "Iterator[tuple[str, Batch]]", totals: Mapping[str, int], progress: Progress
+    store: Store,
+    pool: "Workers",
+    typology: "Typology",
+    batches: "Iterator[tuple[str, Batch]]",
+    totals: Mapping[str, int],
 ) -> None:
     from concurrent.futures import FIRST_COMPLETED, wait
 
     from stresstyp.experiments.batches import run_batch
     from stresstyp_db.writing import ledger
 
-    done = dict.fromkeys(totals, 0)
-    pending: dict[Future[Columns], tuple[str, Batch]] = {}
-    finished: list[tuple[str, Batch, Columns]] = []
+    done, shared = dict.fromkeys(totals, 0), pool.share(typology)
+    pending: dict[Future[MadeRuns], tuple[str, Batch]] = {}
+    finished: list[tuple[str, Batch, MadeRuns]] = []
     deadline = time.monotonic() + COMMIT_SECONDS
     try:
         while True:
             for name, batch in islice(batches, pool.backlog - len(pending)):
-                pending[pool.executor.submit(run_batch, batch)] = name, batch
-                progress(name, done[name], totals[name])
+                pending[pool.executor.submit(run_batch, shared, batch)] = name, batch
+                report_progress("runs", done[name], totals[name], name)
             if not pending:
                 break
             for future in wait(pending, COMMIT_SECONDS, FIRST_COMPLETED).done:
                 name, batch = pending.pop(future)
                 finished.append((name, batch, future.result()))
                 done[name] += len(batch.repeats)
-                progress(name, done[name], totals[name])
+                report_progress("runs", done[name], totals[name], name)
             waiting = sum(len(batch.repeats) for _, batch, _ in finished)
             if waiting and (waiting >= COMMIT_RUNS or time.monotonic() >= deadline):
                 ready, finished = finished, []
-                ledger.commit(store, ready)
+                ledger.commit(store, typology.theory, ready)
                 deadline = time.monotonic() + COMMIT_SECONDS
     finally:
         if finished:
-            ledger.commit(store, finished)
+            ledger.commit(store, typology.theory, finished)

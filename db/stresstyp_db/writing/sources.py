@@ -10,6 +10,7 @@ from stresstyp_db.declarations import Argument, Option, question
 from stresstyp_db.questions.languages import find_source, source_table
 from stresstyp_db.questions.lookup import tidy_name
 from stresstyp_db.questions.selection import attested_systems
+from stresstyp_db.questions.stored_theory import stored_typology
 from stresstyp_db.store import Store
 
 MAX_SOURCE_NAME_LENGTH = 200
@@ -36,7 +37,7 @@ def import_source(
     before = len(attested_systems(store))
     file = locate(path)
     name = _checked(default_name(file) if source is None else source)
-    contents = read_source(file)
+    contents = read_source(stored_typology(store), file)
     if citation:
         contents = contents._replace(citation=citation)
     origin = str(file.resolve())

@@ -15,9 +15,10 @@ from stresstyp.phonology.feet import Foot
 from stresstyp.phonology.words import HEAVY, LIGHT, MAIN, SECONDARY, UNSTRESSED
 from stresstyp.theories.dresher_kaye.grammar import build_feet, set_aside, weigh
 from stresstyp.theories.dresher_kaye.parameters import Specification
-from stresstyp.typology.outputs import WEIGHINGS
 
 DEFAULT = Specification.from_id(0)
+# The settings of qs and cvc that weigh syllables differently.
+WEIGHINGS = (("off", "light"), ("on", "light"), ("on", "heavy"))
 EDGES = (("off", "left"), ("on", "left"), ("on", "right"))
 VIEWS = tuple(product(WEIGHINGS, EDGES))
 # In the order in which they are tried.

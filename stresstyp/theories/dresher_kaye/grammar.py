@@ -3,13 +3,9 @@
 Syllables are numbered from 0. Weights are a string with L or H for each syllable.
 """
 
-from collections.abc import Iterable
-from functools import cache, partial
-from itertools import pairwise
-
-from stresstyp.phonology.feet import Foot, Parse, Step
-from stresstyp.phonology.words import HEAVY, LIGHT, MAIN, SECONDARY, UNSTRESSED, read_word, word_length
-from stresstyp.theories.dresher_kaye.parameters import Specification, all_specifications
+from stresstyp.phonology.feet import Foot, Parse, Step, feet_from_heads, stress_of
+from stresstyp.phonology.words import HEAVY, LIGHT, read_word
+from stresstyp.theories.dresher_kaye.parameters import Specification
 
 
 def weigh(word: str, qs: str, cvc: str) -> str:
@@ -48,11 +44,7 @@ def bounded_feet(weights: str, syllables: range, spec: Specification) -> list[Fo
 def unbounded_feet(weights: str, syllables: range, spec: Specification) -> list[Foot]:
     """Each heavy syllable heads a foot that runs up to the next. Leftover light ones form one more."""
     heavy = {syllable for syllable in syllables if weights[syllable] == HEAVY}
-    if spec.foot == "trochee":
-        heads = sorted(heavy | {syllables[0]})
-        return [Foot(head, following - 1, head) for head, following in pairwise([*heads, syllables[-1] + 1])]
-    heads = sorted(heavy | {syllables[-1]})
-    return [Foot(preceding + 1, head, head) for preceding, head in pairwise([syllables[0] - 1, *heads])]
+    return feet_from_heads(heavy, syllables, left_headed=spec.foot == "trochee")
 
 
 def build_feet(weights: str, syllables: range, spec: Specification) -> list[Foot]:
@@ -71,13 +63,9 @@ def remove_feet(feet: list[Foot], weights: str, spec: Specification) -> list[Foo
 
 def assign_stress(feet: list[Foot], weights: str, syllables: range, spec: Specification) -> str:
     """Main stress on the outermost head, or with no foot on the outermost syllable not set aside."""
-    stress = [UNSTRESSED] * len(weights)
-    if spec.sec_stress == "on":
-        for foot in feet:
-            stress[foot.head] = SECONDARY
     edge = 0 if spec.main == "left" else -1
-    stress[feet[edge].head if feet else syllables[edge]] = MAIN
-    return "".join(stress)
+    main = feet[edge].head if feet else syllables[edge]
+    return stress_of(len(weights), main, feet if spec.sec_stress == "on" else [])
 
 
 def parse_weights(weights: str, spec: Specification) -> Parse:
@@ -92,24 +80,6 @@ def parse(word: str, spec: Specification | int) -> Parse:
     return parse_weights(weigh(read_word(word), spec.qs, spec.cvc), spec)
 
 
-def parse_under_each(word: str, specifications: Iterable[int]) -> list[Parse]:
-    """One word, in its standard spelling, under each of these specifications."""
-    weights = cache(partial(weigh, word))
-    specs = map(all_specifications().__getitem__, specifications)
-    return [parse_weights(weights(spec.qs, spec.cvc), spec) for spec in specs]
-
-
-def differences(words: Iterable[str], one: int, other: int) -> dict[str, tuple[Parse, Parse]]:
-    """The words that two specifications stress differently, shortest first, with both parses."""
-    parse_once = cache(parse_weights)
-    a, b = Specification.from_id(one), Specification.from_id(other)
-    pairs = (
-        (word, (parse_once(weigh(word, a.qs, a.cvc), a), parse_once(weigh(word, b.qs, b.cvc), b)))
-        for word in sorted(words, key=word_length)
-    )
-    return {word: pair for word, pair in pairs if pair[0].stress != pair[1].stress}
-
-
 def derive(word: str, spec: Specification | int) -> list[Step]:
     """The derivation behind `parse`: each step, the settings that it consults, and the form after it."""
     spec = Specification.checked(spec)
@@ -118,14 +88,11 @@ def derive(word: str, spec: Specification | int) -> list[Step]:
     built = tuple(build_feet(weights, syllables, spec))
     final = parse_weights(weights, spec)
 
-    def step(name: str, parameters: str, result: object) -> Step:
-        return Step(name, " ".join(f"{key}={getattr(spec, key)}" for key in parameters.split()), str(result))
-
     return [
-        step("weigh syllables", "qs cvc", weights),
-        step("set an edge aside", "xm xm_dir", Parse(weights, (), extrametrical)),
-        step("build feet", "bounded dir foot", Parse(weights, built, extrametrical)),
-        step("remove feet", "heavy_head degenerate", final.bracket(weights)),
-        step("main stress", "main", parse_weights(weights, spec._replace(sec_stress="off"))),
-        step("secondary stress", "sec_stress", final),
+        Step.of("weigh syllables", spec, "qs cvc", weights),
+        Step.of("set an edge aside", spec, "xm xm_dir", Parse(weights, (), extrametrical)),
+        Step.of("build feet", spec, "bounded dir foot", Parse(weights, built, extrametrical)),
+        Step.of("remove feet", spec, "heavy_head degenerate", final.bracket(weights)),
+        Step.of("main stress", spec, "main", parse_weights(weights, spec._replace(sec_stress="off"))),
+        Step.of("secondary stress", spec, "sec_stress", final),
     ]

@@ -56,6 +56,8 @@ def write_text(result: Table | Answer, chosen: Format, out: TextIO, width: int =
         data.write_json(result, out)
         return
     sections = result.sections if isinstance(result, Answer) else {"": result}
+    if isinstance(result, Answer) and result.hides_empty:
+        sections = {name: table for name, table in sections.items() if table.rows}
     for position, (name, table) in enumerate(sections.items()):
         title = table.title or name.replace("_", " ").capitalize()
         out.write("\n" if position else "")

@@ -1,14 +1,18 @@
 """One run's grammar over time."""
 
-from typing import TYPE_CHECKING, Annotated
+import math
+from collections import defaultdict
+from typing import TYPE_CHECKING, Annotated, Any
 
 from stresstyp.errors import StresstypError
 from stresstyp.experiments.settings import RUNS
-from stresstyp.theories.dresher_kaye.parameters import PARAMETERS
+from stresstyp.experiments.targets import WORD_LIST, SystemTarget
+from stresstyp.theories.theory import CONSTRAINTS, PARAMETERS
 from stresstyp_db.declarations import Argument, Option, question
-from stresstyp_db.presentation.plots.canvas import COLOURS, line_style, new_figure, tidy, wrapped
+from stresstyp_db.presentation.plots.canvas import line_style, literal, new_figure, tidy, wrapped
 from stresstyp_db.questions.common import ExperimentOption
 from stresstyp_db.questions.lookup import SystemName, find_experiment, find_system
+from stresstyp_db.questions.stored_theory import theory_of
 from stresstyp_db.store import Store
 
 if TYPE_CHECKING:
@@ -30,40 +34,50 @@ def plot_curve(
     stored = find_experiment(store, experiment, word_list=system is None)
     if system is None and not stored.experiment.inputs.data:
         raise StresstypError("Name the system whose run to draw, as in: stresstyp plot curve 13")
-    target = None if system is None else find_system(store, system)
+    target = WORD_LIST if system is None else SystemTarget(find_system(store, system))
     (curve,) = replay(store, stored, target, [repeat])
-    figure = _rankings(curve) if "parameters" not in stored.experiment.learner.modules else _parameters(curve)
+    figure = DRAWINGS[stored.experiment.learner.kind_on(theory_of(store))](curve)
     outcome = f"{'converged after' if curve.converged else 'not converged in'} {curve.iterations[-1]:,} iterations"
-    subject = f"system {target}" if target else "its word list"
-    figure.suptitle(wrapped(f"{stored.name} on {subject}, repeat {repeat}: {outcome}"), fontsize=10)
+    figure.suptitle(wrapped(f"{stored.name} on {target}, repeat {repeat}: {outcome}"), fontsize=10)
     return figure
 
 
 def _parameters(curve: "Curve") -> "Figure":
-    """A panel each: eleven lines in one could not be told apart, least of all in grey."""
-    figure = new_figure(4.2)
-    panels = figure.subplots(3, 4, sharex=True).ravel()
-    for axes, (name, values, _), chances in zip(panels, PARAMETERS, curve.grammars.T, strict=False):
-        axes.axhline(0.5, color="0.85", linewidth=0.6)
-        axes.plot(curve.iterations, chances, color=COLOURS[0], linewidth=1)
+    """A panel for each parameter: all the lines in one could not be told apart, least of all in grey."""
+    lines: dict[str, dict[str, Any]] = defaultdict(dict)
+    for label, chances in zip(curve.labels, curve.grammars.T, strict=True):
+        name, _, value = label.partition("=")
+        lines[name][value] = chances
+    has_legends = any(len(values) > 1 for values in lines.values())
+    across = min(len(lines), 3 if has_legends else 4)
+    rows = math.ceil(len(lines) / across)
+    figure = new_figure(0.6 + rows * (1.8 if has_legends else 1.2))
+    panels = figure.subplots(rows, across, sharex=True, squeeze=False).ravel()
+    for place, (axes, (name, values)) in enumerate(zip(panels, lines.items(), strict=False)):
+        axes.axhline(1 / max(len(values), 2), color="0.85", linewidth=0.6)
+        for index, (value, chances) in enumerate(values.items()):
+            axes.plot(curve.iterations, chances, linewidth=1, label=literal(value), **line_style(index))
         axes.set(xscale="log", ylim=(-0.05, 1.05), yticks=[0, 0.5, 1])
-        axes.set_title(f"P({name} = {values[1]})", fontsize=8)
+        axes.set_title(literal(f"P({name})" if len(values) > 1 else f"P({name} = {next(iter(values))})"), fontsize=8)
+        if len(values) > 1:
+            axes.legend(fontsize=6, frameon=False, ncols=len(values) // 8 + 1, handlelength=2.2, labelspacing=0.2)
         axes.minorticks_off()
-        tidy(axes).tick_params(labelsize=7, labelleft=axes in panels[::4])
-    panels[-1].remove()
-    panels[-5].tick_params(labelbottom=True)
+        tidy(axes).tick_params(labelsize=7, labelleft=place % across == 0, labelbottom=place + across >= len(lines))
+    for spare in panels[len(lines) :]:
+        spare.remove()
     figure.supxlabel("Iterations", fontsize=9)
     return figure
 
 
 def _rankings(curve: "Curve") -> "Figure":
-    from stresstyp.theories.tesar_smolensky import CONSTRAINTS
-
     figure = new_figure(4.2)
     axes = figure.subplots()
     for index in curve.grammars[-1].argsort()[::-1]:
-        axes.plot(curve.iterations, curve.grammars[:, index], label=CONSTRAINTS[index], **line_style(index))
+        axes.plot(curve.iterations, curve.grammars[:, index], label=literal(curve.labels[index]), **line_style(index))
     axes.set(xscale="log", xlabel="Iterations", ylabel="Ranking value")
     figure.legend(loc="outside right center", fontsize=8, frameon=False)
     tidy(axes)
     return figure
+
+
+DRAWINGS = {PARAMETERS: _parameters, CONSTRAINTS: _rankings}

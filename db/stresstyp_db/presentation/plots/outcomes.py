@@ -1,5 +1,6 @@
 """Experiments side by side: success by type and by P-volume, and the time to learn."""
 
+import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,7 @@ from stresstyp_db.presentation.plots.canvas import COLOURS, MARKERS, add_legend,
 from stresstyp_db.questions.common import ExperimentsArgument
 from stresstyp_db.questions.experiments import learning_times
 from stresstyp_db.questions.report import Scored, scored_experiments, split_rates
+from stresstyp_db.questions.selection import require_types
 from stresstyp_db.store import Store
 
 if TYPE_CHECKING:
@@ -16,12 +18,14 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MOST_SERIES = 24
+MOST_VOLUMES = 14
 SUCCESS = "Runs that learn (%), with 95% intervals"
 
 
 @question
 def plot_types(store: Store, experiments: ExperimentsArgument = None) -> "Figure":
     """Draw success by type and learner."""
+    require_types(store)
     figure, axes, scored = _start(store, experiments)
     types = dict(store.rows("SELECT id, type FROM systems"))
     names = sorted(set(types.values()))
@@ -40,10 +44,20 @@ def plot_volume(store: Store, experiments: ExperimentsArgument = None) -> "Figur
     """Draw success against P-volume."""
     figure, axes, scored = _start(store, experiments)
     volumes = dict(store.rows("SELECT id, p_volume FROM systems"))
+    if binned := len(set(volumes.values())) > MOST_VOLUMES:
+        # Most volumes would have a system or two each. A bin stands at its lowest power.
+        base = 2 if max(volumes.values()) < 2**MOST_VOLUMES else 10
+        volumes = {system: base ** int(math.log(volume, base) + 1e-9) for system, volume in volumes.items()}
     for index, (style, rates) in enumerate(_rates(scored, volumes)):
         axes.errorbar([rate["group"] for rate in rates], linestyle=line_style(index)["linestyle"], **style)
     ticks = sorted(set(volumes.values()))
-    axes.set(xscale="log", xlabel="P-volume", ylabel=SUCCESS, xticks=ticks, xticklabels=ticks)
+    axes.set(
+        xscale="log",
+        xlabel="P-volume" + ", from each mark up to the next" * binned,
+        ylabel=SUCCESS,
+        xticks=ticks,
+        xticklabels=ticks,
+    )
     axes.minorticks_off()
     return _finish(figure, axes)
 

@@ -5,11 +5,12 @@ from alembic import op
 
 from stresstyp_migrations.stamping import stamp_changes
 
-revision = "0004"
-down_revision = "0003"
+revision = "0005"
+down_revision = "0004"
 
-# A run with no final system is judged on its own words.
-LEARNED = "({row}.converged AND coalesce({row}.final_system_id = {row}.system_id, 1))"
+# In a theory of parameters, a learner of rankings has no final system and is judged on its own words.
+LEARNED = """({row}.converged
+    AND coalesce({row}.final_system_id = {row}.system_id, (SELECT kind = 'parameters' FROM theory)))"""
 KEY = "experiment, system_id, converged, iterations"
 THIS_TALLY = f"({KEY}) = (OLD.experiment, OLD.system_id, OLD.converged, OLD.iterations)"
 COUNT_IN = f"""

@@ -1,0 +1,107 @@
+"""The tables whose columns depend on the theory. Migrations give them Dresher & Kaye's, and `build` the theory's."""
+
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from sqlalchemy import CheckConstraint, Column, Float, ForeignKey, Integer, MetaData, Table, Text
+from sqlalchemy.schema import SchemaItem
+
+from stresstyp.theories.parameters import Parametric
+from stresstyp.theories.space import Space
+from stresstyp.theories.theory import Theory
+from stresstyp_db.schema.experiments import ExperimentRow
+from stresstyp_db.schema.typology import SystemRow
+from stresstyp_db.store import quoted_name
+
+
+class ShapedTables(NamedTuple):
+    specifications: Table
+    analyses: Table
+    runs: Table
+    data_runs: Table
+
+
+def _column(name: str, kind: Any, about: str, **options: Any) -> Column[Any]:
+    return Column(name, kind, comment=about, **options)
+
+
+def _settings(space: Space, nullable: bool) -> list[SchemaItem]:
+    items: list[SchemaItem] = []
+    for name, values, meaning in space.parameters:
+        about = f"{meaning or 'A parameter'}: {' or '.join(values)}"
+        items += [_column(name, Text, about, nullable=nullable), CheckConstraint(f"{quoted_name(name)} IN {values}")]
+    return items
+
+
+def _outcome(space: Space, specifications: Table) -> list[SchemaItem]:
+    return [
+        _column("repeat", Integer, "From 1", primary_key=True),
+        _column("converged", Integer, "1 if it passed the test on the words that it heard, else 0", nullable=False),
+        _column("iterations", Integer, "Data heard; the limit if it did not converge", nullable=False),
+        _column(
+            "final_system_id",
+            ForeignKey(SystemRow.id),
+            "The likeliest system under the final grammar. A run has learned if it converged and this is its target. "
+            "Null for a ranking that gives no system, and for all rankings in a theory of parameters",
+        ),
+        _column(
+            "final_probability",
+            Float,
+            "That system's probability. If it is low, the run settled on nothing. Null for ideal and for rankings",
+        ),
+        _column(
+            "final_specification_id", ForeignKey(specifications.c.id), "The likeliest specification of that system"
+        ),
+        *(
+            _column(column, Float, f"The final probability of {name}={value}")
+            for column, (name, value) in space.probability_columns.items()
+        ),
+        CheckConstraint("repeat >= 1 AND converged IN (0, 1) AND iterations >= 1"),
+    ]
+
+
+def _experiment() -> Column[Any]:
+    owner = ForeignKey(ExperimentRow.name, ondelete="CASCADE")
+    return _column("experiment", owner, "The experiment's name", primary_key=True)
+
+
+@lru_cache(maxsize=4)
+def shaped_tables(theory: Theory) -> ShapedTables:
+    space, metadata = theory.space if isinstance(theory, Parametric) else Space(()), MetaData()
+
+    def table(name: str, about: str, *items: SchemaItem) -> Table:
+        return Table(name, metadata, *items, comment=about, sqlite_with_rowid=False)
+
+    specifications = table(
+        "specifications",
+        "The theory's grammars",
+        _column(
+            "id", Integer, "From 0. With parameters it is mixed-radix, the first changing fastest", primary_key=True
+        ),
+        _column("system_id", ForeignKey(SystemRow.id), "The system that it gives", nullable=False, index=True),
+        *_settings(space, nullable=False),
+    )
+    analyses = table(
+        "analyses",
+        "Each system's specifications in a few rows, which may overlap. Null is a setting that is irrelevant",
+        _column("system_id", ForeignKey(SystemRow.id), "The system", primary_key=True),
+        _column("number", Integer, "From 1, widest first", primary_key=True),
+        _column("specifications", Integer, "How many specifications the row stands for", nullable=False),
+        *_settings(space, nullable=True),
+    )
+    runs = table(
+        "runs",
+        "One learner's attempt at one system",
+        _experiment(),
+        _column("system_id", ForeignKey(SystemRow.id), "The target system", primary_key=True),
+        *_outcome(space, specifications),
+        _column("ranking", Text, "A learner of constraints' final values or weights, highest first"),
+    )
+    data_runs = table(
+        "data_runs",
+        "One learner's attempt at a user's word list",
+        _experiment(),
+        *_outcome(space, specifications),
+        _column("accuracy", Float, "The share of the tokens that the final grammar should get right", nullable=False),
+    )
+    return ShapedTables(specifications, analyses, runs, data_runs)

@@ -1,0 +1,119 @@
+"""Stores a theory: its words, systems, specifications and outputs."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+
+import numpy as np
+from sqlalchemy import Connection, delete
+
+from stresstyp.errors import StresstypError
+from stresstyp.phonology.outputs import Parses
+from stresstyp.phonology.words import word_length
+from stresstyp.theories import DEFAULT_THEORY
+from stresstyp.theories.analyses import compact
+from stresstyp.theories.parameters import Parametric
+from stresstyp.theories.theory import Theory
+from stresstyp.typology.contrasts import distances, mirror_images, telling_words
+from stresstyp.typology.descriptions import describe
+from stresstyp.typology.systems import Typology
+from stresstyp_db.questions.stored_theory import CODE_TYPE, WORDS_IN_A_BLOCK, definition_of
+from stresstyp_db.schema import typology as models
+from stresstyp_db.schema.base import insert_rows
+from stresstyp_db.schema.shaped import shaped_tables
+
+# A parse's id is a code point above the control characters and below the surrogates, or else above those too.
+FIRST_CODE, SURROGATES = 33, range(0xD800, 0xE000)
+MAX_PARSES, MAX_STRESSES = 1_000_000, 2**15
+DRESHER_KAYES_ALONE = {"distances": "TABLE", "parses": "VIEW", "word_weights": "VIEW"}
+
+
+def digest_of(theory: Theory, parses: Parses) -> str:
+    """It covers all that runs depend on, the order of the parses included."""
+    space = [parameter[:2] for parameter in theory.space.parameters] if isinstance(theory, Parametric) else None
+    digest = hashlib.sha256(json.dumps([theory.kind, space, parses.words, parses.parses]).encode())
+    for array in (parses.codes, parses.rows):
+        digest.update(np.ascontiguousarray(array, array.dtype.newbyteorder("<")).data)
+    return digest.hexdigest()
+
+
+def store_theory(connection: Connection, name: str, theory: Theory, parses: Parses) -> None:
+    connection.execute(delete(models.TheoryRow))
+    row = name, theory.kind, theory.title, definition_of(theory), digest_of(theory, parses)
+    models.TheoryRow.insert_rows(connection, [row])
+
+
+def shape_tables(connection: Connection, theory: Theory) -> None:
+    """Give an empty database the theory's columns."""
+    tables = shaped_tables(theory)
+    names = tuple(table.name for table in tables)
+    query = f"SELECT sql FROM sqlite_master WHERE type = 'trigger' AND tbl_name IN {names}"
+    triggers = connection.exec_driver_sql(query).scalars().all()
+    for table in reversed(tables):
+        table.drop(connection)
+    for table in tables:
+        table.create(connection)
+    for trigger in triggers:
+        connection.exec_driver_sql(trigger)
+    if theory.name != DEFAULT_THEORY:
+        for relation, kind in DRESHER_KAYES_ALONE.items():
+            connection.exec_driver_sql(f"DROP {kind} {relation}")
+
+
+def store_systems(connection: Connection, typology: Typology) -> None:
+    theory, systems = typology.theory, typology.systems
+    models.SystemRow.insert_rows(
+        connection,
+        (
+            (each.id, each.p_volume, each.type, each.edge_class, describe(each), mirror, each.specifications[0])
+            for each, mirror in zip(systems, mirror_images(typology), strict=True)
+        ),
+    )
+    models.WordRow.insert_rows(connection, ((n, word, word_length(word)) for n, word in enumerate(theory.words, 1)))
+    examples = enumerate(telling_words(typology), 1)
+    models.Example.insert_rows(connection, ((n, typology.columns[word] + 1) for n, words in examples for word in words))
+    if isinstance(theory, Parametric):
+        _store_settings(connection, theory, typology)
+    if theory.name == DEFAULT_THEORY:
+        pairs = enumerate(distances(typology).tolist(), 1)
+        rows = ((one, other, words) for one, row in pairs for other, words in enumerate(row, 1) if one != other)
+        models.Distance.insert_rows(connection, rows)
+
+
+def _store_settings(connection: Connection, theory: Parametric, typology: Typology) -> None:
+    space, tables = theory.space, shaped_tables(theory)
+    system_ids = enumerate(typology.system_ids.tolist())
+    insert_rows(
+        connection, tables.specifications, ((n, system, *space.settings(n).values()) for n, system in system_ids)
+    )
+    analyses = (
+        (system.id, number, analysis.size, *map(analysis.settings.get, space.names))
+        for system in typology.systems
+        for number, analysis in enumerate(compact(space, system.specifications), 1)
+    )
+    insert_rows(connection, tables.analyses, analyses)
+
+
+def store_outputs(connection: Connection, typology: Typology, parses: Parses) -> None:
+    if len(parses.parses) > MAX_PARSES or len(typology.outputs.patterns) > MAX_STRESSES:
+        raise StresstypError(f"A theory may give {MAX_PARSES:,} distinct parses and {MAX_STRESSES:,} stresses at most.")
+    ids = np.arange(FIRST_CODE, FIRST_CODE + len(parses.parses), dtype="<u4")
+    ids[ids >= SURROGATES.start] += len(SURROGATES)
+    models.ParseForm.insert_rows(
+        connection,
+        (
+            (number, parse.stress, str(parse), json.dumps([parse.feet, parse.extrametrical]))
+            for number, parse in zip(ids.tolist(), parses.parses, strict=True)
+        ),
+    )
+    models.Parsing.insert_rows(connection, enumerate(parses.rows.tolist()))
+
+    def blocks() -> Iterator[tuple[int, int, str]]:
+        for parsing, codes in enumerate(parses.codes):
+            text = ids[codes].tobytes().decode("utf-32-le")
+            for block, first in enumerate(range(0, len(text), WORDS_IN_A_BLOCK)):
+                yield parsing, block, text[first : first + WORDS_IN_A_BLOCK]
+
+    models.PackedParses.insert_rows(connection, blocks())
+    rows = (codes.astype(CODE_TYPE).tobytes() for codes in typology.outputs.codes)
+    models.StressCodes.insert_rows(connection, enumerate(rows, 1))

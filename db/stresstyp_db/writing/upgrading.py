@@ -1,0 +1,59 @@
+"""Brings an older database up to date: its schema, and then whatever is computed or bundled."""
+
+import json
+from itertools import groupby
+
+from sqlalchemy import Connection
+
+from stresstyp.theories import DEFAULT_THEORY, bundled_theory
+from stresstyp.typology.systems import Typology
+from stresstyp_db.questions.stored_theory import theory_from
+from stresstyp_db.schema.ot import OtAnalysis
+from stresstyp_db.schema.typology import Parsing
+from stresstyp_db.writing.building import add_findings
+from stresstyp_db.writing.glossary import store_glossary
+from stresstyp_db.writing.typology import store_outputs, store_theory
+from stresstyp_migrations.upgrade import upgrade
+
+
+def bring_up_to_date(connection: Connection) -> None:
+    upgrade(connection)
+    if Parsing.is_empty(connection):
+        # Written when Dresher & Kaye's was the only theory.
+        theory = bundled_theory(DEFAULT_THEORY)
+        parses = theory.tabulate_parses(theory.words, range(theory.specification_count))
+        typology = Typology.from_parses(theory, parses)
+        store_theory(connection, DEFAULT_THEORY, theory, parses)
+        store_outputs(connection, typology, parses)
+        _settle_endings(connection, typology)
+        # Before OT analyses there were no bundled sources, so none can have been removed.
+        add_findings(connection, typology, restore_sources=OtAnalysis.is_empty(connection))
+    definition, title = connection.exec_driver_sql("SELECT definition, title FROM theory").one()
+    store_glossary(connection, theory_from(json.loads(definition), title, None))
+
+
+def _settle_endings(connection: Connection, typology: Typology) -> None:
+    """Whether a run learned depends on its likeliest system.
+
+    For `ideal`, and where two systems tied, schema 0003 holds merely the lowest. Those runs are made again.
+    """
+    doubtful = connection.exec_driver_sql("""
+        SELECT name, definition, system_id, repeat, iterations, final_specification_id
+        FROM runs JOIN experiments ON name = experiment
+        WHERE converged AND (learner = 'ideal' OR final_probability <= 0.5) ORDER BY name, system_id, repeat""").all()
+    if not doubtful:
+        return
+    from stresstyp.experiments.batches import Batch, run_batch
+    from stresstyp.experiments.targets import SystemTarget
+
+    for (name, definition, system_id), group in groupby(doubtful, lambda row: row[:3]):
+        stored = list(group)
+        made = run_batch(typology, Batch(definition, SystemTarget(system_id), [row.repeat for row in stored]))
+        endings = zip(stored, made.iterations, made.final.systems, made.final.specifications, strict=True)
+        for row, iterations, system, specification in endings:
+            if iterations == row.iterations and specification != row.final_specification_id:
+                connection.exec_driver_sql(
+                    """UPDATE runs SET final_system_id = ?, final_specification_id = ?
+                    WHERE (experiment, system_id, repeat) = (?, ?, ?)""",
+                    (system, specification, name, system_id, row.repeat),
+                )

@@ -1,0 +1,55 @@
+"""Tables of what many grammars do with many words, in which each distinct result is stored once."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stresstyp.phonology.feet import Parse
+
+Codes = NDArray[np.int32]
+
+
+class Outputs(NamedTuple):
+    """The grammar of row r gives word w the stress `patterns[codes[r, w]]`."""
+
+    words: tuple[str, ...]
+    patterns: tuple[str, ...]
+    codes: Codes
+
+    def stresses(self, row: int) -> list[str]:
+        return [self.patterns[code] for code in self.codes[row].tolist()]
+
+
+class Parses(NamedTuple):
+    """The nth grammar gives word w the parse `parses[codes[rows[n], w]]`. Grammars that parse alike share a row."""
+
+    words: tuple[str, ...]
+    parses: tuple[Parse, ...]
+    codes: Codes
+    rows: NDArray[np.int64]
+
+    def heard(self) -> tuple[Outputs, NDArray[np.int64]]:
+        """The stress alone, with a row for each distinct behaviour in order of appearance; and each grammar's row."""
+        patterns: dict[str, int] = {}
+        stress_codes = np.array([patterns.setdefault(parse.stress, len(patterns)) for parse in self.parses], np.int32)
+        used = list(dict.fromkeys(self.rows.tolist()))
+        codes, places = distinct_rows(stress_codes[self.codes[row]] for row in used)
+        rows = np.zeros(len(self.codes), np.int64)
+        rows[used] = places
+        return Outputs(self.words, tuple(patterns), codes), rows[self.rows]
+
+
+def distinct_rows(rows: Iterable[Sequence[int] | Codes]) -> tuple[Codes, NDArray[np.int64]]:
+    """Each distinct row once, in order of appearance, and where each row went."""
+    numbers: dict[bytes, int] = {}
+    places = [numbers.setdefault(np.asarray(row, np.int32).tobytes(), len(numbers)) for row in rows]
+    distinct = list(numbers)
+    numbers.clear()
+    codes = np.empty((len(distinct), len(distinct[0]) // 4), np.int32)
+    # Emptied as it is copied, so that a large table is never held twice.
+    while distinct:
+        row = distinct.pop()
+        codes[len(distinct)] = np.frombuffer(row, np.int32)
+    return codes, np.array(places, np.int64)

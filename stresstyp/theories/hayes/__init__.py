@@ -1,0 +1,1 @@
+"""This project's formalisation of Hayes's (1995) metrical stress theory, in nine parameters."""
