@@ -55,7 +55,8 @@ def contents(folder):
 )
 def test_an_output_never_replaces_what_is_used(command, output, folder, cli):
     before = contents(folder)
-    assert "would overwrite" in cli(*command, "--format", "table", "--output", output).err
+    chosen = "tsv" if output.endswith(".tsv") else "csv"
+    assert "would overwrite" in cli(*command, "--format", chosen, "--output", output).err
     assert contents(folder) == before
 
 
