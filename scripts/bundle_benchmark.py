@@ -11,7 +11,7 @@ from pathlib import Path
 
 from stresstyp.theories.benchmark import TABLE
 from stresstyp.theories.tesar_smolensky import WEIGHTS, theory
-from stresstyp.typology.rankings import languages_of, stresses_of
+from stresstyp.typology.systems import systems
 
 CREDIT = (
     "The test languages of Tesar & Smolensky (2000), as numbered in Brandon Prickett's Hidden-Structure-MaxEnt; "
@@ -20,8 +20,7 @@ CREDIT = (
 
 
 def bundled_text(source: Path) -> str:
-    systems = dict.fromkeys(stresses_of(language, theory.tableaux) for language in languages_of(theory))
-    ids = {stresses: number for number, stresses in enumerate(systems, 1)}
+    ids = {tuple(system.stresses): number for number, system in systems(theory).items()}
     rows = csv.DictReader(source.read_text("utf-8").splitlines(), delimiter="\t")
     lines = [f"{row['language']}\t{ids[tuple(row[word] for word in WEIGHTS)]}\n" for row in rows]
     return "".join([f"# {CREDIT}\n", "language\tsystem_id\n", *lines])

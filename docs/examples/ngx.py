@@ -17,4 +17,5 @@ theory = ConstraintTheory(
     },
     candidates="footed-without-main",
     words=["L" * length for length in range(2, 9)],
+    counts_as={"CVC": "CV", "CVV": "CV"},
 )

@@ -1,11 +1,13 @@
 """Partial orders of constraints, as sets of dominations (higher, lower). A constraint is a name or a number."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise, product
 from typing import TypeVar
 
-from stresstyp.errors import StresstypError
+from stresstyp.errors import StresstypError, did_you_mean
 
 Node = TypeVar("Node", bound=Hashable)
 DOMINATES = " >> "
@@ -60,3 +62,54 @@ def blocks(constraints: Sequence[Node], dominations: Collection[tuple[Node, Node
         if 0 < len(shared) == len(order) - position:
             found.append([])
     return found
+
+
+def find_constraint(name: str, constraints: Sequence[str]) -> str:
+    """The constraint's own spelling, whatever the letter case and spacing."""
+    near = [each for each in constraints if "".join(each.split()).casefold() == "".join(name.split()).casefold()]
+    if name.strip() in near or len(near) == 1:
+        return name.strip() if name.strip() in near else near[0]
+    hint = did_you_mean(name, constraints) or f" Choose from {', '.join(constraints)}."
+    raise StresstypError(f"There is no constraint '{name.strip()}'.{hint}")
+
+
+def find_constraints(text: str, constraints: Sequence[str]) -> list[str]:
+    """The constraints in a list with commas, which a name such as Align(x1,L) may hold too."""
+    parts = text.split(",")
+    for end in range(len(parts), 0, -1):
+        try:
+            first = find_constraint(",".join(parts[:end]), constraints)
+        except StresstypError:
+            continue
+        rest = ",".join(parts[end:])
+        return [first, *(find_constraints(rest, constraints) if rest.strip() else [])]
+    return [find_constraint(re.split(r",(?![^(]*\))", text)[0], constraints)]
+
+
+def read_dominations(texts: Iterable[str], constraints: Sequence[str]) -> frozenset[tuple[str, str]]:
+    """All the dominations in chains such as `A >> {B, C} >> D; E >> F`, and all that follow from them."""
+    dominations: set[tuple[str, str]] = set()
+    for chain in (chain.strip() for text in texts for chain in text.split(";") if chain.strip()):
+        parts = [part.strip() for part in re.split(">>|≫|»", chain)]
+        if len(parts) < 2 or not all(parts):
+            example = DOMINATES.join(constraints[:2])
+            raise StresstypError(f"Cannot read '{chain}' as a domination. Write it like '{example}', with the quotes.")
+        layers = [find_constraints(part.removeprefix("{").removesuffix("}"), constraints) for part in parts]
+        for part, layer in zip(parts[1:-1], layers[1:-1], strict=True):
+            if len(layer) > 1 and not part.startswith("{"):
+                raise StresstypError(
+                    f"In '{chain}', the comma may join a stratum or part two dominations. "
+                    f"Write {{{part}}} for a stratum, and ; between dominations."
+                )
+        dominations.update(pair for higher, lower in pairwise(layers) for pair in product(higher, lower))
+    return closure(dominations)
+
+
+def write_dominations(dominations: Iterable[tuple[str, str]], constraints: Sequence[str]) -> str:
+    """Such as `A >> {B, C}; B >> D`, in the order of `constraints`."""
+    lower: defaultdict[str, list[str]] = defaultdict(list)
+    for high, low in sorted(dominations, key=lambda pair: tuple(map(constraints.index, pair))):
+        lower[high].append(low)
+    return "; ".join(
+        high + DOMINATES + (f"{{{', '.join(lows)}}}" if lows[1:] else lows[0]) for high, lows in lower.items()
+    )

@@ -9,6 +9,8 @@ from stresstyp.theories.theory import Theory
 BUNDLED = {
     "dresher-kaye": "dresher_kaye.theory:DresherKaye",
     "hayes": "hayes.theory:Hayes",
+    "tesar-smolensky": "tesar_smolensky:theory",
+    "gordon": "gordon:theory",
 }
 DEFAULT_THEORY = "dresher-kaye"
 
@@ -19,7 +21,8 @@ def bundled_theory(name: str) -> Theory:
         hint = did_you_mean(name, BUNDLED) or f" Those bundled are {', '.join(BUNDLED)}."
         raise NotFoundError(f"There is no theory '{name}'.{hint}")
     module, _, maker = BUNDLED[name].partition(":")
-    theory: Theory = getattr(import_module(f"{__name__}.{module}"), maker)()
+    found = getattr(import_module(f"{__name__}.{module}"), maker)
+    theory: Theory = found if isinstance(found, Theory) else found()
     return theory
 
 

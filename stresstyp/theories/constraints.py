@@ -6,15 +6,20 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
-from stresstyp.errors import StresstypError, did_you_mean
+from stresstyp.errors import StresstypError
+from stresstyp.ot.dominations import reduction
 from stresstyp.phonology.feet import Parse
-from stresstyp.phonology.words import read_word
+from stresstyp.phonology.variation import output_of
+from stresstyp.phonology.words import SYLLABLES, read_word, word_length
 from stresstyp.theories.candidates import CANDIDATE_SETS
+from stresstyp.theories.ranked import Grammar, MetricalTableau, Ranked
+from stresstyp.theories.theory import Theory
 
 if TYPE_CHECKING:
-    from stresstyp.ot.tableaux import Marks
+    from stresstyp.ot.factorial import FactorialLanguage
+    from stresstyp.phonology.outputs import Parses
 
 Item = TypeVar("Item")
 Word = tuple[str, ...]
@@ -27,21 +32,18 @@ MAX_WORD_CANDIDATES = 100_000
 MAX_CANDIDATES = 1_000_000
 
 
-class MetricalTableau(NamedTuple):
-    word: str
-    candidates: tuple[Parse, ...]
-    stresses: tuple[str, ...]
-    """What can be heard of each candidate."""
-    marks: "Marks"
+class TooLongError(StresstypError):
+    """A word has too many candidates to list."""
 
 
-class ConstraintTheory:
-    """Constraints, whose rankings give stress to words.
+class ConstraintTheory(Ranked):
+    """A theory of your own: constraints, whose rankings give stress to words.
 
     `constraints` maps each name to a function of a word, such as `("CV", "CVV")`, and a candidate `Parse`, that
     counts violations. `candidates` is "footed", "footed-without-main", "grid", or a function that gives a word's
     candidates, as stress digits or Parses. Systems are told apart on `words`, typed like `CV.CVV` or `LH`.
-    With `one_last`, only rankings that end in one of those constraints count.
+    With `one_last`, only rankings that end in one of those constraints count. `counts_as` says how to take a kind of
+    syllable that the words lack, as in {"CVC": "CV"}; a list leaves the choice open.
     """
 
     def __init__(
@@ -51,81 +53,145 @@ class ConstraintTheory:
         words: Iterable[str | Sequence[str]],
         candidates: str | Generator = "footed",
         one_last: Sequence[str] = (),
-        name: str = "",
+        counts_as: Mapping[str, str | Sequence[str]] | None = None,
+        title: str = Theory.title,
+        meanings: Mapping[str, str] | None = None,
     ) -> None:
-        self.name = name
         self._functions = _checked_constraints(constraints)
-        self.constraints = tuple(self._functions)
-        self.words = _checked_words(words)
+        self.constraints, self.title = tuple(self._functions), str(title)
+        self.meanings = {self.find_constraint(name): str(meaning) for name, meaning in (meanings or {}).items()}
+        self._words = _checked_words(words)
+        self.counts_as = _checked_counting(counts_as or {}, self._words)
         self.one_last = tuple(dict.fromkeys(map(self.find_constraint, _listed(one_last))))
         if not callable(candidates) and not (isinstance(candidates, str) and candidates in CANDIDATE_SETS):
             raise StresstypError(
                 f"A theory's candidates are {', '.join(map(repr, CANDIDATE_SETS))} or a function, not {candidates!r}."
             )
         self._candidates = candidates
+        self._made: dict[str, MetricalTableau] = {}
+        self._ready_made: dict[int, tuple[Parse, ...]] = {}
 
-    def find_constraint(self, name: str) -> str:
-        """The constraint's own spelling, whatever the letter case."""
-        for constraint in self.constraints:
-            if constraint.casefold() == name.strip().casefold():
-                return constraint
-        hint = did_you_mean(name, self.constraints) or f" Choose from {', '.join(self.constraints)}."
-        raise StresstypError(f"There is no constraint '{name}'.{hint}")
+    @property
+    def words(self) -> tuple[str, ...]:
+        return self._words
+
+    @property
+    def definition(self) -> dict[str, Any]:
+        own = {"constraints": {name: self.meanings.get(name, "") for name in self.constraints}}
+        bundled = {} if self.file or type(self).name == Theory.name else {"base": type(self).name}
+        return bundled | own | {"one_last": self.one_last, "counts_as": self.counts_as}
 
     def without(self, names: Iterable[str]) -> Self:
         """The variant that lacks these constraints. If one of `one_last` goes, the others may stand anywhere."""
-        gone = set(map(self.find_constraint, names))
+        gone = set(map(self.find_constraint, _listed(names)))
         if len(gone) == len(self.constraints):
-            raise StresstypError("A theory needs at least one constraint.")
+            raise StresstypError("That removes every constraint. Leave at least one.")
+        if not gone:
+            return self
         variant = copy(self)
-        variant.__dict__.pop("tableaux", None)
+        for computed in ("tableaux", "languages", "_grammars"):
+            variant.__dict__.pop(computed, None)
+        variant._made, variant.name = {}, Theory.name
+        variant.title = f"{self.title}, without {', '.join(name for name in self.constraints if name in gone)}"
         variant.constraints = tuple(name for name in self.constraints if name not in gone)
         variant.one_last = () if gone.intersection(self.one_last) else self.one_last
         return variant
 
     @cached_property
     def tableaux(self) -> tuple[MetricalTableau, ...]:
-        """One for each of `words`."""
-        tableaux, size = [], 0
+        size = 0
         for word in self.words:
-            tableaux.append(self.tableau(word))
-            if (size := size + len(tableaux[-1].candidates)) > MAX_CANDIDATES:
+            self._made[word] = self._tableau(word)
+            if (size := size + len(self._made[word].candidates)) > MAX_CANDIDATES:
                 raise StresstypError(
                     f"The words are over the limit of {MAX_CANDIDATES:,} candidates in all. Use fewer or shorter words."
                 )
-        return tuple(tableaux)
+        return tuple(self._made.values())
 
-    def tableau(self, word: str) -> MetricalTableau:
-        """The tableau of any word."""
+    @cached_property
+    def languages(self) -> list["FactorialLanguage"]:
+        """The factorial typology. A language's place in it is its id as a specification."""
+        from stresstyp.typology.rankings import languages_of
+
+        return languages_of(self, [tableau.marks for tableau in self.tableaux])
+
+    @property
+    def specification_count(self) -> int:
+        return len(self.languages)
+
+    @cached_property
+    def _grammars(self) -> list[Grammar]:
+        from stresstyp.ot.factorial import shared_dominations
+
+        names = self.constraints
+        return [
+            Grammar(
+                language.rankings,
+                tuple(map(names.__getitem__, language.ranking)),
+                frozenset((names[high], names[low]) for high, low in reduction(shared_dominations([language]))),
+            )
+            for language in self.languages
+        ]
+
+    def grammar(self, specification: int) -> Grammar:
+        return self._grammars[specification]
+
+    def parse_each(self, words: Iterable[str], specification: int) -> list[Parse]:
+        if words is not self.words:
+            return super().parse_each(words, specification)
+        winners = zip(self.tableaux, self.languages[specification].winners, strict=True)
+        return [output_of([tableau.candidates[row] for row in rows]) for tableau, rows in winners]
+
+    def tabulate_parses(self, words: Sequence[str], specifications: Sequence[int]) -> "Parses":
+        from stresstyp.typology.rankings import tabulate_winners
+
+        if tuple(words) != self.words:
+            return super().tabulate_parses(words, specifications)
+        return tabulate_winners(self.tableaux, [self.languages[each].winners for each in specifications])
+
+    def _tableau(self, word: str) -> MetricalTableau:
         import numpy as np
 
+        if word in self._made:
+            return self._made[word]
         syllables = tuple(word.split("."))
         candidates = self._generate(word, syllables)
-        columns = [_violations(name, self._functions[name], syllables, candidates) for name in self.constraints]
-        marks = np.array(columns, np.int16).T.copy()
+        marks = np.array([self._column(name, syllables, candidates) for name in self.constraints], np.int16).T.copy()
         return MetricalTableau(word, candidates, tuple(candidate.stress for candidate in candidates), marks)
 
+    def _column(self, name: str, word: Word, candidates: Sequence[Parse]) -> Sequence[int]:
+        return _violations(name, self._functions[name], word, candidates)
+
     def _generate(self, word: str, syllables: Word) -> tuple[Parse, ...]:
-        generator = self._candidates if callable(self._candidates) else CANDIDATE_SETS[self._candidates]
-        try:
-            made = tuple(islice(_listed(generator(syllables)), MAX_WORD_CANDIDATES + 1))
-        except Exception as error:
-            raise StresstypError(f"The theory's candidates failed on {word}: {_fault(error)}") from error
-        if len(made) > MAX_WORD_CANDIDATES:
-            raise StresstypError(f"{word} is too long: it has over {MAX_WORD_CANDIDATES:,} candidates, the limit.")
-        if not made:
-            raise StresstypError(f"The theory gives {word} no candidates.")
         if callable(self._candidates):
-            made = tuple(dict.fromkeys(_checked_candidate(word, len(syllables), candidate) for candidate in made))
-        return made  # type: ignore[return-value]
+            made = _generated(self._candidates, word, syllables)
+            return tuple(dict.fromkeys(_checked_candidate(word, len(syllables), candidate) for candidate in made))
+        # These depend on the word's length alone.
+        if len(syllables) not in self._ready_made:
+            self._ready_made[len(syllables)] = _generated(CANDIDATE_SETS[self._candidates], word, syllables)
+        return self._ready_made[len(syllables)]
+
+
+def _generated(generator: Generator, word: str, syllables: Word) -> tuple[Any, ...]:
+    try:
+        made = tuple(islice(_listed(generator(syllables)), MAX_WORD_CANDIDATES + 1))
+    except (Exception, SystemExit) as error:
+        raise StresstypError(f"The theory's candidates failed on {word}: {_fault(error)}") from error
+    if len(made) > MAX_WORD_CANDIDATES:
+        raise TooLongError(f"{word} is too long: it has over {MAX_WORD_CANDIDATES:,} candidates, the limit.")
+    if not made:
+        raise StresstypError(f"The theory gives {word} no candidates.")
+    return made
 
 
 def _listed(items: Iterable[Item]) -> Iterable[Item]:
     return [cast(Item, items)] if isinstance(items, str | Parse) else items
 
 
-def _fault(error: Exception) -> str:
-    return f"{type(error).__name__}: {error}"
+def _fault(error: BaseException) -> str:
+    from stresstyp.theories.files import mistake_in
+
+    return mistake_in(error)
 
 
 def _checked_constraints(constraints: Mapping[str, Constraint]) -> dict[str, Constraint]:
@@ -134,8 +200,10 @@ def _checked_constraints(constraints: Mapping[str, Constraint]) -> dict[str, Con
     if len(constraints) > MAX_CONSTRAINTS:
         raise StresstypError(f"The theory is over the limit of {MAX_CONSTRAINTS} constraints.")
     for name, function in constraints.items():
-        if not (isinstance(name, str) and name.isprintable() and name == name.strip() and name and ">>" not in name):
-            raise StresstypError(f"A constraint's name is text with no >> and no space at either end, not {name!r}.")
+        if not (isinstance(name, str) and name.isprintable() and name == name.strip(" ,") and 0 < len(name) <= 80):
+            raise StresstypError(f"A constraint's name is 1 to 80 letters, with no space at either end, not {name!r}.")
+        if re.search(">>|[;{}≫»]", name):
+            raise StresstypError(f"Rename the constraint {name}: a name has no >>, ; or braces, which rankings use.")
         if not callable(function):
             raise StresstypError(f"The constraint {name} must be a function of a word and a parse, not {function!r}.")
     for folded, count in Counter(name.casefold() for name in constraints).items():
@@ -150,7 +218,20 @@ def _checked_words(words: Iterable[str | Sequence[str]]) -> tuple[str, ...]:
     )
     if not forms:
         raise StresstypError("A theory needs words, such as ['LL', 'LH', 'LLL'].")
-    return forms
+    return tuple(sorted(forms, key=word_length))
+
+
+def _checked_counting(counts_as: Mapping[str, str | Sequence[str]], words: Sequence[str]) -> dict[str, list[str]]:
+    present = {syllable for word in words for syllable in word.split(".")}
+    lacking = [syllable for syllable in SYLLABLES if syllable not in present]
+    counting = {syllable: list(_listed(kinds)) for syllable, kinds in dict(counts_as).items()}
+    for syllable, kinds in counting.items():
+        if syllable not in lacking or not kinds or not present.issuperset(kinds):
+            raise StresstypError(
+                f"counts_as takes a syllable that the words lack ({', '.join(lacking) or 'there is none'}) "
+                f"to one that they have ({', '.join(sorted(present))}), not {syllable!r} to {counts_as[syllable]!r}."
+            )
+    return counting
 
 
 def _checked_candidate(word: str, length: int, candidate: object) -> Parse:
@@ -170,7 +251,7 @@ def _violations(name: str, function: Constraint, word: Word, candidates: Sequenc
         try:
             count = function(word, candidate)
             valid = count in allowed
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise StresstypError(
                 f"The constraint {name} failed on the candidate {candidate} of {'.'.join(word)}: {_fault(error)}"
             ) from error

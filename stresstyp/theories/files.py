@@ -38,7 +38,7 @@ def load_source(path: str, content: bytes) -> Theory:
     except (Exception, SystemExit) as error:
         raise StresstypError(f"Running {path} raised {mistake_in(error)}.") from error
     theory = getattr(module, "theory", None)
-    if not isinstance(theory, Theory) or type(theory).name != Theory.name or theory.base is not theory:
+    if not isinstance(theory, Theory) or theory.name != Theory.name or theory.base is not theory:
         raise StresstypError(f"{path} must set theory = ParameterTheory(...) or theory = ConstraintTheory(...).")
     theory.file = TheoryFile(Path(path).name, _digest(content))
     _sources[theory] = path, content

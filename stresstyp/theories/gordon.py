@@ -15,31 +15,46 @@ def _occurrences(part: str, stress: str) -> int:
     return sum(stress.startswith(part, start) for start in range(len(stress)))
 
 
+MEANINGS = {
+    "Align(x1,L)": "For each stress, the syllables before it",
+    "Align(x1,R)": "For each stress, the syllables after it",
+    "AlignEdges": "Edges whose syllable is unstressed",
+    "Align(x2,L)": "Secondary stresses before main stress",
+    "Align(x2,R)": "Secondary stresses after main stress",
+    "Nonfinality": "1 if the last syllable is stressed",
+    "*Clash": "Each two adjacent stressed syllables",
+    "*Lapse": "Each two adjacent unstressed syllables",
+    "*ExtendedLapse": "Each three adjacent unstressed syllables",
+    "*LapseLeft": "1 if the first two syllables are unstressed",
+    "*LapseRight": "1 if the last two syllables are unstressed",
+    "*ExtendedLapseRight": "1 if the last three syllables are unstressed",
+}
 VIOLATIONS: dict[str, Constraint] = {
-    # For each stress, the syllables between it and the edge.
     "Align(x1,L)": lambda word, parse: _distances(parse.stress),
     "Align(x1,R)": lambda word, parse: _distances(parse.stress[::-1]),
-    # Edges whose syllable is unstressed.
     "AlignEdges": lambda word, parse: (parse.stress[0] + parse.stress[-1]).count(UNSTRESSED),
-    # Secondary stresses between main stress and the edge.
     "Align(x2,L)": lambda word, parse: parse.stress.partition(MAIN)[0].count(SECONDARY),
     "Align(x2,R)": lambda word, parse: parse.stress.partition(MAIN)[2].count(SECONDARY),
-    # The last syllable is unstressed.
     "Nonfinality": lambda word, parse: parse.stress[-1] != UNSTRESSED,
-    # Each two adjacent stressed syllables; each two, and each three, adjacent unstressed ones.
     "*Clash": lambda word, parse: _occurrences(MAIN * 2, parse.stress.replace(SECONDARY, MAIN)),
     "*Lapse": lambda word, parse: _occurrences(LAPSE, parse.stress),
     "*ExtendedLapse": lambda word, parse: _occurrences(EXTENDED_LAPSE, parse.stress),
-    # The same, at an edge.
     "*LapseLeft": lambda word, parse: parse.stress.startswith(LAPSE),
     "*LapseRight": lambda word, parse: parse.stress.endswith(LAPSE),
     "*ExtendedLapseRight": lambda word, parse: parse.stress.endswith(EXTENDED_LAPSE),
 }
 
-theory = ConstraintTheory(
+
+class Gordon(ConstraintTheory):
+    name = "gordon"
+
+
+theory = Gordon(
     VIOLATIONS,
     candidates="grid",
     words=["L" * length for length in range(1, 9)],
     one_last=["Align(x2,L)", "Align(x2,R)"],
-    name="gordon",
+    counts_as={"CVC": "CV", "CVV": "CV"},
+    title="Gordon's (2002) grid constraints, in this project's formalisation",
+    meanings=MEANINGS,
 )

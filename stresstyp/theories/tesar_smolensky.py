@@ -1,9 +1,12 @@
 """Tesar & Smolensky's (2000) metrical grammar, under the names that Praat gives its constraints."""
 
+from collections.abc import Sequence
 from itertools import product
 
+from stresstyp.phonology.feet import Parse
 from stresstyp.phonology.words import UNSTRESSED, read_word
-from stresstyp.theories.constraints import Constraint, ConstraintTheory, MetricalTableau
+from stresstyp.theories.constraints import Constraint, ConstraintTheory, Word
+from stresstyp.theories.ranked import MetricalTableau
 
 WEIGHTS = (
     *("".join(weights) for length in range(2, 6) for weights in product("LH", repeat=length)),
@@ -17,31 +20,62 @@ CAVEAT = (
     "so their figures are not directly comparable with the other learners'."
 )
 
+MEANINGS = {
+    "WSP": "Unstressed heavy syllables",
+    "FtNonfinal": "Feet that end in their head",
+    "Iambic": "Feet that do not end in their head",
+    "Parse": "Unfooted syllables",
+    "FootBin": "Feet of one light syllable",
+    "WFL": "1 unless the word starts with a foot",
+    "WFR": "1 unless the word ends with a foot",
+    "Main-L": "Syllables before the main foot",
+    "Main-R": "Syllables after the main foot",
+    "AFL": "For each foot, the syllables before it",
+    "AFR": "For each foot, the syllables after it",
+    "Nonfinal": "1 if the last syllable is footed",
+}
 VIOLATIONS: dict[str, Constraint] = {
-    # Unstressed heavy syllables.
     "WSP": lambda word, parse: list(zip(word, parse.stress, strict=True)).count(("CVV", UNSTRESSED)),
-    # Feet that end in their head, and feet that do not.
     "FtNonfinal": lambda word, parse: sum(foot.head == foot.last for foot in parse.feet),
     "Iambic": lambda word, parse: sum(foot.head != foot.last for foot in parse.feet),
-    # Unfooted syllables.
     "Parse": lambda word, parse: len(word) - sum(foot.last - foot.first + 1 for foot in parse.feet),
-    # Feet of one light syllable.
     "FootBin": lambda word, parse: sum(word[foot.first : foot.last + 1] == ("CV",) for foot in parse.feet),
-    # The word starts, and ends, with a foot.
     "WFL": lambda word, parse: parse.feet[0].first != 0,
     "WFR": lambda word, parse: parse.feet[-1].last != len(word) - 1,
-    # Syllables between the main foot and the edge.
     "Main-L": lambda word, parse: parse.main_foot.first,
     "Main-R": lambda word, parse: len(word) - 1 - parse.main_foot.last,
-    # The same, summed over all feet.
     "AFL": lambda word, parse: sum(foot.first for foot in parse.feet),
     "AFR": lambda word, parse: sum(len(word) - 1 - foot.last for foot in parse.feet),
-    # The last syllable is unfooted.
     "Nonfinal": lambda word, parse: parse.feet[-1].last == len(word) - 1,
 }
 CONSTRAINTS = tuple(VIOLATIONS)
+SEE_WEIGHT = ("WSP", "FootBin")
 
-theory = ConstraintTheory(VIOLATIONS, candidates="footed", words=WORDS, name="tesar-smolensky")
+_by_length: dict[tuple[str, int], Sequence[int]] = {}
+
+
+class TesarSmolensky(ConstraintTheory):
+    name = "tesar-smolensky"
+
+    def _column(self, name: str, word: Word, candidates: Sequence[Parse]) -> Sequence[int]:
+        """Words of one length have the same candidates, so a constraint that is blind to weight is counted once."""
+        import numpy as np
+
+        if name in SEE_WEIGHT:
+            return super()._column(name, word, candidates)
+        if (name, len(word)) not in _by_length:
+            _by_length[name, len(word)] = np.array(super()._column(name, word, candidates), np.int16).data
+        return _by_length[name, len(word)]
+
+
+theory = TesarSmolensky(
+    VIOLATIONS,
+    candidates="footed",
+    words=WORDS,
+    counts_as={"CVC": ["CV", "CVV"]},
+    title="Tesar & Smolensky's (2000) metrical constraints, in this project's formalisation",
+    meanings=MEANINGS,
+)
 
 
 def metrical_tableaux() -> tuple[MetricalTableau, ...]:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from stresstyp.phonology.words import HEAVY, LIGHT, MAIN, SECONDARY
 from stresstyp.theories.theory import Heard
-from stresstyp.typology.contrasts import telling_words
+from stresstyp.typology.contrasts import RIVALS_CONSULTED
 from stresstyp.typology.systems import System, Typology
 
 POSITIONS = {
@@ -113,14 +113,16 @@ class _Rules:
         words, self._patterns, _ = typology.outputs
         plain = [word for word in words if "CVC" not in word]
         self._has_codas = len(plain) < len(words)
-        self._plain = np.array([typology.columns[word] for word in plain])
+        self._plain = np.array([typology.columns[word] for word in plain], np.intp)
         self._weights = ["".join(LIGHT if part == "CV" else HEAVY for part in word.split(".")) for word in plain]
         self._respelled = {
-            text: np.array([typology.columns.get(respell(word), column) for column, word in enumerate(words)])
+            text: np.array([typology.columns[respell(word)] for word in words])
             for text, respell in WEIGHT_RULES.items()
+            if all(respell(word) in typology.columns for word in words)
         }
-        # A system that varies has several stresses in one pattern, which no simple rule gives.
-        self._mains = np.array([each.index(MAIN) if each.isdigit() else -1 for each in self._patterns])
+        # No simple rule gives a pattern that varies, or that has no one main stress.
+        simple = (each.isdigit() and each.count(MAIN) == 1 for each in self._patterns)
+        self._mains = np.where(list(simple), [each.find(MAIN) for each in self._patterns], -1)
         self._secondaries = [{n for n, digit in enumerate(each) if digit == SECONDARY} for each in self._patterns]
         self._main_rules: dict[tuple[int, ...], str] = {}
         for text, rule in _main_rules():
@@ -148,12 +150,26 @@ def descriptions(typology: Typology) -> list[str]:
     for system, codes in zip(typology.systems, typology.outputs.codes, strict=True):
         alike["; ".join(typology.theory.describe(system.specifications, rules.heard(codes)))].append(system)
     told = {system.id: text for text, systems in alike.items() for system in systems}
-    if len(alike) < len(told):
-        examples, (_, patterns, codes) = telling_words(typology), typology.outputs
-        for row in (system.id - 1 for systems in alike.values() if len(systems) > 1 for system in systems):
-            stresses = (f"{word} as {patterns[codes[row, typology.columns[word]]]}" for word in examples[row])
-            told[row + 1] += f"; stresses {', '.join(stresses)}"
+    for systems in alike.values():
+        if len(systems) > 1:
+            for number, stresses in _contrasts(typology, np.array([system.id for system in systems])):
+                told[number] += f"; stresses {', '.join(stresses)}"
     return [told[system.id] for system in typology.systems]
+
+
+def _contrasts(typology: Typology, systems: NDArray[np.int64]) -> Iterator[tuple[int, list[str]]]:
+    """For each of these systems, stressed words that tell it from the others. Each word splits them most evenly."""
+    words, patterns, codes = typology.outputs
+    waiting: list[tuple[NDArray[np.int64], dict[int, int]]] = [(systems, {})]
+    while waiting:
+        group, said = waiting.pop()
+        if len(group) == 1:
+            yield int(group[0]), [f"{words[column]} as {patterns[said[column]]}" for column in sorted(said)]
+            continue
+        own = codes[group - 1]
+        consulted = own[:: len(group) // RIVALS_CONSULTED + 1]
+        column = int((consulted[:, np.newaxis] != consulted).sum(axis=(0, 1)).argmax())
+        waiting += [(group[own[:, column] == code], said | {column: code}) for code in set(own[:, column].tolist())]
 
 
 def describe(system: System) -> str:

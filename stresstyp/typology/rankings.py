@@ -1,22 +1,33 @@
 """The languages of a theory of constraints, on its own words and beyond them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from itertools import pairwise
 
+import numpy as np
+
+from stresstyp.ot.automata import Violations, make_automata
+from stresstyp.ot.dominations import closure
 from stresstyp.ot.factorial import FactorialLanguage, factorial_typology
-from stresstyp.theories.constraints import ConstraintTheory, MetricalTableau
+from stresstyp.phonology.feet import Parse
+from stresstyp.phonology.outputs import Codes, Parses, distinct_rows
+from stresstyp.phonology.variation import output_of
+from stresstyp.theories.ranked import MetricalTableau, Ranked
 
-VARIES = "~"
-"""Joins the outputs of tied winners."""
+Winners = tuple[int, ...]
+"""The optimal rows of a tableau."""
 
 
-def languages_of(theory: ConstraintTheory, others: Sequence[MetricalTableau] = ()) -> list[FactorialLanguage]:
-    """The factorial typology of the theory's tableaux and these others, sorted by winners."""
-    tables = [tableau.marks for tableau in (*theory.tableaux, *others)]
+def languages_of(
+    theory: Ranked, tables: Sequence[Violations], dominations: Collection[tuple[str, str]] = ()
+) -> list[FactorialLanguage]:
+    """What the theory's rankings that have these dominations do with these tableaux, sorted by winners."""
+    given = closure((theory.constraints.index(high), theory.constraints.index(low)) for high, low in dominations)
     everyone = range(len(theory.constraints))
-    lasts = map(theory.constraints.index, theory.one_last)
+    lasts = [last for last in theory.places(theory.one_last) if all(high != last for high, _ in given)]
+    orders = [given | {(high, last) for high in everyone if high != last} for last in lasts]
     found = defaultdict(list)
-    for order in [[(high, last) for high in everyone if high != last] for last in lasts] or [[]]:
+    for order in orders if theory.one_last else [given]:
         for language in factorial_typology(tables, order):
             found[language.winners].append(language)
     return [_merged(found[winners]) for winners in sorted(found)]
@@ -29,13 +40,50 @@ def _merged(parts: list[FactorialLanguage]) -> FactorialLanguage:
     return whole
 
 
-def varying(outputs: Iterable[str]) -> str:
-    """The outputs of tied winners as one, such as `010~100`."""
-    return VARIES.join(sorted(set(outputs)))
+def tabulate_winners(tableaux: Sequence[MetricalTableau], languages: Sequence[Sequence[Winners]]) -> Parses:
+    """The outputs of languages that have these winners in each tableau."""
+    table = _Table()
+    for tableau, column in zip(tableaux, zip(*languages, strict=True), strict=True):
+        numbers = {winners: table.number(tableau, winners) for winners in set(column)}
+        table.add(tableau, np.fromiter(map(numbers.__getitem__, column), np.int32))
+    return table.finished()
 
 
-def stresses_of(language: FactorialLanguage, tableaux: Sequence[MetricalTableau]) -> tuple[str, ...]:
-    return tuple(
-        tableau.stresses[rows[0]] if len(rows) == 1 else varying(tableau.stresses[row] for row in rows)
-        for tableau, rows in zip(tableaux, language.winners, strict=True)
-    )
+def tabulate_rankings(tableaux: Iterable[MetricalTableau], rankings: Sequence[Sequence[int]]) -> Parses:
+    """The outputs of total rankings, which all walk each tableau's automaton together."""
+    table, steps = _Table(), np.array(rankings).T
+    for tableau in tableaux:
+        automaton = make_automata([tableau.marks])
+        everywhere = np.arange(len(automaton.edge_starts) - 1)
+        following = np.tile(everywhere, (len(steps), 1))
+        following[automaton.constraints, np.repeat(everywhere, np.diff(automaton.edge_starts))] = automaton.targets
+        states = np.zeros(len(rankings), np.intp)
+        for constraints in steps:
+            states = following[constraints, states]
+        finals, places = np.unique(states, return_inverse=True)
+        bounds = list(pairwise(automaton.winner_starts.tolist()))
+        numbers = [table.number(tableau, automaton.winners[slice(*bounds[final])].tolist()) for final in finals]
+        table.add(tableau, np.array(numbers, np.int32)[places])
+    return table.finished()
+
+
+class _Table:
+    """Parses, gathered a word at a time."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[Parse, int] = {}
+        self._words: list[str] = []
+        self._columns: list[Codes] = []
+
+    def number(self, tableau: MetricalTableau, winners: Sequence[int]) -> int:
+        return self._numbers.setdefault(output_of([tableau.candidates[row] for row in winners]), len(self._numbers))
+
+    def add(self, tableau: MetricalTableau, numbers: Codes) -> None:
+        self._words.append(tableau.word)
+        self._columns.append(numbers)
+
+    def finished(self) -> Parses:
+        # Sorted, so that the order does not depend on the order of the work.
+        parses = sorted(self._numbers, key=lambda parse: (parse.stress, parse.feet, str(parse)))
+        renumbering = np.argsort([self._numbers[parse] for parse in parses]).astype(np.int32)
+        return Parses(tuple(self._words), tuple(parses), *distinct_rows(renumbering[np.array(self._columns).T]))

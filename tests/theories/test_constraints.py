@@ -12,7 +12,7 @@ import pytest
 from stresstyp import ConstraintTheory, Parse, StresstypError
 from stresstyp.theories import gordon, tesar_smolensky
 from stresstyp.theories.benchmark import benchmark_systems
-from stresstyp.typology.rankings import languages_of, stresses_of
+from stresstyp.typology.systems import systems
 
 NGX = Path(__file__).parents[2] / "docs/examples/ngx.py"
 BENCHMARK = Path(__file__).parents[3] / "shared/data/tesar-smolensky/benchmark.tsv"
@@ -20,10 +20,7 @@ BENCHMARK = Path(__file__).parents[3] / "shared/data/tesar-smolensky/benchmark.t
 
 @cache
 def volumes(theory):
-    found = Counter()
-    for language in languages_of(theory):
-        found[stresses_of(language, theory.tableaux)] += language.rankings
-    return found
+    return {tuple(system.stresses): system.p_volume for system in systems(theory).values()}
 
 
 def test_tesar_and_smolenskys_typology():
@@ -105,7 +102,7 @@ def test_the_benchmark_is_124_systems():
 
 @pytest.mark.skipif(not BENCHMARK.exists(), reason="needs ../shared/data/tesar-smolensky")
 def test_the_benchmark_systems_have_the_published_stress():
-    systems = list(volumes(tesar_smolensky.theory))
+    stresses = list(volumes(tesar_smolensky.theory))
     header, *rows = (line.split("\t") for line in BENCHMARK.read_text().splitlines())
     assert tuple(header[1:]) == tesar_smolensky.WEIGHTS
-    assert {int(n): tuple(row) for n, *row in rows} == {n: systems[i - 1] for n, i in benchmark_systems().items()}
+    assert {int(n): tuple(row) for n, *row in rows} == {n: stresses[i - 1] for n, i in benchmark_systems().items()}

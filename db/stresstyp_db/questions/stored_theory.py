@@ -5,12 +5,13 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from stresstyp.errors import StresstypError, named
-from stresstyp.phonology.feet import Foot, Parse
+from stresstyp.phonology.feet import Parse
 from stresstyp.phonology.words import word_length
 from stresstyp.theories import BUNDLED, DEFAULT_THEORY, bundled_theory
 from stresstyp.theories.parameters import Parametric
 from stresstyp.theories.space import Parameter, Space
 from stresstyp.theories.theory import Theory, TheoryFile
+from stresstyp_db.questions.stored_constraints import StoredConstraints, stored_parse
 from stresstyp_db.store import Store
 
 if TYPE_CHECKING:
@@ -65,10 +66,8 @@ class StoredParameters(Parametric):
 
 def _parses(store: Store, ids: list[int]) -> list[Parse]:
     query = "SELECT id, stress, feet FROM parse_forms WHERE id IN (SELECT value FROM json_each(:ids))"
-    parses = {}
-    for number, stress, structure in store.rows(query, ids=json.dumps(list(set(ids)))):
-        feet, extrametrical = json.loads(structure)
-        parses[number] = Parse(stress, tuple(map(Foot._make, feet)), extrametrical)
+    rows = store.rows(query, ids=json.dumps(list(set(ids))))
+    parses = {number: stored_parse(stress, structure) for number, stress, structure in rows}
     return list(map(parses.__getitem__, ids))
 
 
@@ -78,6 +77,8 @@ def definition_of(theory: Theory) -> str:
 
 def theory_from(definition: dict[str, Any], title: str, store: Store | None, source: str | None = None) -> Theory:
     """With a `source`, a user's theory is that file's. Otherwise its parses are looked up in the `store`."""
+    if "constraints" in definition:
+        return StoredConstraints(store, definition, title, source)
     if "base" in definition:
         if source not in (None, definition["base"]):
             raise StresstypError(f"This theory comes from {definition['base']}. Leave out {named('from_')}.")
@@ -134,7 +135,10 @@ def stored_typology(store: Store) -> "Typology":
         for system_id, packed in store.execute("SELECT system_id, codes FROM stress_codes"):
             codes[system_id - 1] = np.frombuffer(packed, CODE_TYPE)
         system_ids = np.array(store.column("SELECT system_id FROM specifications ORDER BY id"), np.int64)
-        detached = theory_from(json.loads(definition), title, None, store.source)
+        if isinstance(theory, StoredConstraints):
+            detached: Theory = theory.detached()
+        else:
+            detached = theory_from(json.loads(definition), title, None, store.source)
         typology = _typologies[key] = Typology(detached, Outputs(words, patterns, codes), system_ids)
         for old in list(_typologies)[:-KEPT_TYPOLOGIES]:
             _typologies.pop(old, None)

@@ -1,12 +1,14 @@
 """The tables whose columns depend on the theory. Migrations give them Dresher & Kaye's, and `build` the theory's."""
 
 from functools import lru_cache
+from math import factorial
 from typing import Any, NamedTuple
 
 from sqlalchemy import CheckConstraint, Column, Float, ForeignKey, Integer, MetaData, Table, Text
 from sqlalchemy.schema import SchemaItem
 
 from stresstyp.theories.parameters import Parametric
+from stresstyp.theories.ranked import Ranked
 from stresstyp.theories.space import Space
 from stresstyp.theories.theory import Theory
 from stresstyp_db.schema.experiments import ExperimentRow
@@ -31,6 +33,20 @@ def _settings(space: Space, nullable: bool) -> list[SchemaItem]:
         about = f"{meaning or 'A parameter'}: {' or '.join(values)}"
         items += [_column(name, Text, about, nullable=nullable), CheckConstraint(f"{quoted_name(name)} IN {values}")]
     return items
+
+
+def outgrows_integers(theory: Theory) -> bool:
+    """Whether it has more rankings than an integer of SQL can count, as it has with 21 constraints."""
+    return isinstance(theory, Ranked) and factorial(len(theory.constraints)) >= 2**63
+
+
+def _ranking(theory: Ranked) -> list[SchemaItem]:
+    count = Text if outgrows_integers(theory) else Integer
+    return [
+        _column("rankings", count, "How many total rankings give it, exactly", nullable=False),
+        _column("ranking", Text, "One of them, highest first", nullable=False),
+        _column("dominations", Text, "Those that they all share, less any that follow from others", nullable=False),
+    ]
 
 
 def _outcome(space: Space, specifications: Table) -> list[SchemaItem]:
@@ -79,7 +95,7 @@ def shaped_tables(theory: Theory) -> ShapedTables:
             "id", Integer, "From 0. With parameters it is mixed-radix, the first changing fastest", primary_key=True
         ),
         _column("system_id", ForeignKey(SystemRow.id), "The system that it gives", nullable=False, index=True),
-        *_settings(space, nullable=False),
+        *(_ranking(theory) if isinstance(theory, Ranked) else _settings(space, nullable=False)),
     )
     analyses = table(
         "analyses",
@@ -87,7 +103,11 @@ def shaped_tables(theory: Theory) -> ShapedTables:
         _column("system_id", ForeignKey(SystemRow.id), "The system", primary_key=True),
         _column("number", Integer, "From 1, widest first", primary_key=True),
         _column("specifications", Integer, "How many specifications the row stands for", nullable=False),
-        *_settings(space, nullable=True),
+        *(
+            [_column("specification_id", ForeignKey(specifications.c.id), "The one that it is", nullable=False)]
+            if isinstance(theory, Ranked)
+            else _settings(space, nullable=True)
+        ),
     )
     runs = table(
         "runs",

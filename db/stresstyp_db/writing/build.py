@@ -1,15 +1,18 @@
 """`build`: create a theory's database, or add what it lacks."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
 from stresstyp.errors import StresstypError, at_fault, named
+from stresstyp.ot.dominations import find_constraints
 from stresstyp.theories import BUNDLED, DEFAULT_THEORY, bundled_theory, find_theory
+from stresstyp.theories.constraints import ConstraintTheory
 from stresstyp.theories.parameters import Parametric
 from stresstyp.theories.space import Settings
 from stresstyp.theories.theory import Theory
 from stresstyp_db.answers import Table
-from stresstyp_db.declarations import Option, question
+from stresstyp_db.declarations import OneOrMore, Option, listed, question
 from stresstyp_db.questions.stored_theory import stored_typology
 from stresstyp_db.store import Store
 
@@ -21,6 +24,7 @@ def build(
     fix: Annotated[
         Settings | None, Option("Make a variant in which this parameter has only this value.", "NAME=VALUE")
     ] = None,
+    without: Annotated[OneOrMore[str], Option("Make a variant that lacks this constraint.", "CONSTRAINT")] = None,
     replace: Annotated[
         bool, Option("If the theory has changed, start afresh, and keep the old database as a backup.")
     ] = False,
@@ -32,7 +36,7 @@ def build(
     from stresstyp_db.writing import building
 
     name = store.theory_name or (DEFAULT_THEORY if store.is_blank() else store.value("SELECT name FROM theory"))
-    theory, is_new = _theory_asked(store, name, fix), store.is_blank()
+    theory, is_new = _theory_asked(store, name, fix, listed(without)), store.is_blank()
     notes = building.create(store, name, theory, replace) if theory else []
     if not is_new:
         typology = stored_typology(store)
@@ -42,13 +46,13 @@ def build(
     return Table(("relation", "rows"), counts, [*notes, f"{store.path} is ready."])
 
 
-def _theory_asked(store: Store, name: str, fix: Settings | None) -> Theory | None:
+def _theory_asked(store: Store, name: str, fix: Settings | None, without: Sequence[str]) -> Theory | None:
     """None if the database is only to be completed."""
     if name in BUNDLED:
-        if fix or store.source not in (None, name):
+        if fix or without or store.source not in (None, name):
             raise StresstypError(f"{name} is a bundled theory. Give yours a name of its own with {named('theory')}.")
         return bundled_theory(name)
-    if store.source is None and not fix:
+    if store.source is None and not fix and not without:
         if store.is_blank():
             raise StresstypError(
                 f"{name} is not one of the bundled theories, {', '.join(BUNDLED)}. "
@@ -59,9 +63,17 @@ def _theory_asked(store: Store, name: str, fix: Settings | None) -> Theory | Non
         theory = _source(store.source or DEFAULT_THEORY)
     if fix:
         if not isinstance(theory, Parametric):
-            raise StresstypError(f"A theory of constraints has no parameter to {named('fix')}.")
+            raise StresstypError(f"A theory of constraints has no parameter to {named('fix')}. See {named('without')}.")
         with at_fault("fix"):
             theory = theory.fixing(fix)
+    if without:
+        if not isinstance(theory, ConstraintTheory):
+            raise StresstypError(
+                f"{named('without')} removes a constraint, so give {named('from_')} a theory of constraints. "
+                f"To remove a parameter, use {named('fix')}."
+            )
+        with at_fault("without"):
+            theory = theory.without(name for text in without for name in find_constraints(text, theory.constraints))
     return theory
 
 

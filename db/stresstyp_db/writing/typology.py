@@ -12,6 +12,7 @@ from stresstyp.phonology.outputs import Parses
 from stresstyp.phonology.words import word_length
 from stresstyp.theories import DEFAULT_THEORY
 from stresstyp.theories.analyses import compact
+from stresstyp.theories.constraints import ConstraintTheory
 from stresstyp.theories.parameters import Parametric
 from stresstyp.theories.theory import Theory
 from stresstyp.typology.contrasts import distances, mirror_images, telling_words
@@ -20,7 +21,8 @@ from stresstyp.typology.systems import Typology
 from stresstyp_db.questions.stored_theory import CODE_TYPE, WORDS_IN_A_BLOCK, definition_of
 from stresstyp_db.schema import typology as models
 from stresstyp_db.schema.base import insert_rows
-from stresstyp_db.schema.shaped import shaped_tables
+from stresstyp_db.schema.shaped import outgrows_integers, shaped_tables
+from stresstyp_db.writing.constraints import store_constraints, store_rankings
 
 # A parse's id is a code point above the control characters and below the surrogates, or else above those too.
 FIRST_CODE, SURROGATES = 33, range(0xD800, 0xE000)
@@ -34,6 +36,10 @@ def digest_of(theory: Theory, parses: Parses) -> str:
     digest = hashlib.sha256(json.dumps([theory.kind, space, parses.words, parses.parses]).encode())
     for array in (parses.codes, parses.rows):
         digest.update(np.ascontiguousarray(array, array.dtype.newbyteorder("<")).data)
+    if isinstance(theory, ConstraintTheory):
+        digest.update(json.dumps([theory.constraints, theory.one_last]).encode())
+        for tableau in theory.tableaux:
+            digest.update(json.dumps(tableau.candidates).encode() + tableau.marks.astype("<i2").tobytes())
     return digest.hexdigest()
 
 
@@ -41,6 +47,8 @@ def store_theory(connection: Connection, name: str, theory: Theory, parses: Pars
     connection.execute(delete(models.TheoryRow))
     row = name, theory.kind, theory.title, definition_of(theory), digest_of(theory, parses)
     models.TheoryRow.insert_rows(connection, [row])
+    if isinstance(theory, ConstraintTheory):
+        store_constraints(connection, theory)
 
 
 def shape_tables(connection: Connection, theory: Theory) -> None:
@@ -55,17 +63,29 @@ def shape_tables(connection: Connection, theory: Theory) -> None:
         table.create(connection)
     for trigger in triggers:
         connection.exec_driver_sql(trigger)
+    if outgrows_integers(theory):
+        _round_volumes(connection)
     if theory.name != DEFAULT_THEORY:
         for relation, kind in DRESHER_KAYES_ALONE.items():
             connection.exec_driver_sql(f"DROP {kind} {relation}")
 
 
+def _round_volumes(connection: Connection) -> None:
+    """Make `systems.p_volume` a float. The exact counts are then those of `specifications`."""
+    query = "SELECT sql FROM sqlite_master WHERE tbl_name = 'systems' AND sql IS NOT NULL ORDER BY type <> 'table'"
+    statements = connection.exec_driver_sql(query).scalars().all()
+    connection.exec_driver_sql("DROP TABLE systems")
+    for statement in statements:
+        connection.exec_driver_sql(statement.replace("p_volume INTEGER", "p_volume FLOAT"))
+
+
 def store_systems(connection: Connection, typology: Typology) -> None:
     theory, systems = typology.theory, typology.systems
+    volume = float if outgrows_integers(theory) else int
     models.SystemRow.insert_rows(
         connection,
         (
-            (each.id, each.p_volume, each.type, each.edge_class, describe(each), mirror, each.specifications[0])
+            (each.id, volume(each.p_volume), each.type, each.edge_class, describe(each), mirror, each.specifications[0])
             for each, mirror in zip(systems, mirror_images(typology), strict=True)
         ),
     )
@@ -74,6 +94,8 @@ def store_systems(connection: Connection, typology: Typology) -> None:
     models.Example.insert_rows(connection, ((n, typology.columns[word] + 1) for n, words in examples for word in words))
     if isinstance(theory, Parametric):
         _store_settings(connection, theory, typology)
+    elif isinstance(theory, ConstraintTheory):
+        store_rankings(connection, theory, typology)
     if theory.name == DEFAULT_THEORY:
         pairs = enumerate(distances(typology).tolist(), 1)
         rows = ((one, other, words) for one, row in pairs for other, words in enumerate(row, 1) if one != other)

@@ -1,0 +1,138 @@
+"""A theory of constraints, made again from what `build` stored. Only other words need its functions."""
+
+import json
+from collections.abc import Sequence
+from copy import copy
+from functools import cached_property, lru_cache
+from typing import Any, Self
+
+from stresstyp.errors import StresstypError, named
+from stresstyp.ot.dominations import DOMINATES, read_dominations, reduction
+from stresstyp.phonology.feet import Foot, Parse
+from stresstyp.theories import bundled_theory
+from stresstyp.theories.constraints import ConstraintTheory
+from stresstyp.theories.ranked import Candidate, Grammar, MetricalTableau, Ranked
+from stresstyp.theories.theory import TheoryFile
+from stresstyp_db.store import Store
+
+NO_MARKS = ord("0")
+"""As in the view `violations`."""
+
+_Row = tuple[str, str, str, bool]
+"""A candidate's stress, feet and marks as they are stored, and whether it is a contender."""
+
+
+class StoredConstraints(Ranked):
+    def __init__(self, store: Store | None, definition: dict[str, Any], title: str, source: str | None) -> None:
+        self._store, self._definition, self.title, self._source = store, definition, title, source
+        self.meanings, self.constraints = definition["constraints"], tuple(definition["constraints"])
+        self.one_last, self.counts_as = tuple(definition["one_last"]), definition["counts_as"]
+        self._rows: dict[str, list[_Row]] = {}
+        self._grammars: dict[int, Sequence[Any]] = {}
+        if "file" in definition:
+            self.file = TheoryFile(*definition["file"])
+        elif source not in (None, definition["base"]):
+            raise StresstypError(f"This theory comes from {definition['base']}. Leave out {named('from_')}.")
+        elif self.constraints == self._whole().constraints:
+            self.name = definition["base"]
+
+    def detached(self) -> Self:
+        """A copy that has read all it needs, so that it outlives the store and can be sent to other processes."""
+        query = "SELECT id, rankings, ranking, dominations FROM specifications"
+        self._grammars = {number: row for number, *row in self._open.rows(query)}
+        for word in self.words:
+            self._stored(word)
+        detached = copy(self)
+        detached._store = None
+        return detached
+
+    @property
+    def _open(self) -> Store:
+        assert self._store is not None
+        return self._store
+
+    @property
+    def definition(self) -> dict[str, Any]:
+        return self._definition
+
+    @cached_property
+    def _word_ids(self) -> dict[str, int]:
+        return dict(self._open.rows("SELECT form, id FROM words ORDER BY id"))
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return tuple(self._word_ids)
+
+    @property
+    def specification_count(self) -> int:
+        return int(self._store.value("SELECT max(id) + 1 FROM specifications")) if self._store else len(self._grammars)
+
+    def _grammar_row(self, specification: int) -> Sequence[Any]:
+        if specification not in self._grammars:
+            query = "SELECT rankings, ranking, dominations FROM specifications WHERE id = :id"
+            (self._grammars[specification],) = self._open.rows(query, id=specification)
+        return self._grammars[specification]
+
+    def ranking(self, specification: int) -> tuple[str, ...]:
+        return tuple(self._grammar_row(specification)[1].split(DOMINATES))
+
+    def volume(self, specifications: Sequence[int]) -> int:
+        return sum(int(self._grammar_row(each)[0]) for each in specifications)
+
+    def grammar(self, specification: int) -> Grammar:
+        dominations = reduction(read_dominations([self._grammar_row(specification)[2]], self.constraints))
+        return Grammar(self.volume([specification]), self.ranking(specification), dominations)
+
+    def _stored(self, word: str) -> list[_Row]:
+        """Empty unless it is one of the theory's words."""
+        if word not in self._rows and word in self._word_ids:
+            query = "SELECT stress, feet, marks, contender FROM tableau_rows WHERE word_id = :id ORDER BY number"
+            self._rows[word] = self._open.rows(query, id=self._word_ids[word])
+        return self._rows.get(word, [])
+
+    def candidates(self, word: str) -> list[Candidate]:
+        return list(map(_candidate, self._stored(self.read(word)))) or super().candidates(word)
+
+    def contenders(self, word: str) -> list[Candidate]:
+        return [_candidate(row) for row in self._stored(self.read(word)) if row[3]] or super().contenders(word)
+
+    def _tableau(self, word: str) -> MetricalTableau:
+        import numpy as np
+
+        if not (rows := self._stored(word)):
+            if self.file and self._source is None:
+                raise StresstypError(
+                    f"{word} is not one of the stored words, so its tableau must come from the theory's file. "
+                    f"Name {self.file.name} with {named('from_')}."
+                )
+            return self._functions().tableau(word)
+        stresses, feet, marks, _ = zip(*rows, strict=True)
+        counts = (np.frombuffer("".join(marks).encode("utf-16-le"), "<u2") - NO_MARKS).astype(np.int16)
+        return MetricalTableau(word, tuple(map(stored_parse, stresses, feet)), stresses, counts.reshape(len(rows), -1))
+
+    def _whole(self) -> ConstraintTheory:
+        """The theory that this one was built from."""
+        if self.file:
+            from stresstyp.theories.files import load_theory
+
+            assert self._source is not None
+            whole = load_theory(self._source, self.file)
+        else:
+            whole = bundled_theory(self._definition["base"])
+        assert isinstance(whole, ConstraintTheory)
+        return whole
+
+    def _functions(self) -> ConstraintTheory:
+        whole = self._whole()
+        return whole.without(set(whole.constraints) - set(self.constraints))
+
+
+@lru_cache(maxsize=50_000)
+def stored_parse(stress: str, structure: str) -> Parse:
+    feet, extrametrical = json.loads(structure)
+    return Parse(stress, tuple(map(Foot._make, feet)), extrametrical)
+
+
+def _candidate(row: _Row) -> Candidate:
+    stress, feet, marks, _ = row
+    return Candidate(stored_parse(stress, feet), [ord(mark) - NO_MARKS for mark in marks])
