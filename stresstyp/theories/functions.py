@@ -28,8 +28,12 @@ def checked_parse(theory: ParameterTheory, word: str, specification: int) -> Par
             raise StresstypError(f"its function raised {mistake_in(error)}") from error
         return _as_parse(given, word_length(word))
     except StresstypError as error:
-        settings = ", ".join(map("=".join, theory.space.settings(specification).items()))
-        raise StresstypError(f"The theory fails on {word} with {settings}: {error.message}.") from error
+        raise _failure(theory, word, specification, error.message) from error
+
+
+def _failure(theory: ParameterTheory, word: str, specification: int, cause: str) -> StresstypError:
+    settings = ", ".join(map("=".join, theory.space.settings(specification).items()))
+    return StresstypError(f"The theory fails on {word} with {settings}: {cause}.")
 
 
 def _as_parse(given: Any, length: int) -> Parse:
@@ -73,15 +77,16 @@ def _tabulate(theory: ParameterTheory, words: Sequence[str], specifications: Seq
     def row(specification: int) -> Codes:
         nonlocal parse_lengths
         try:
-            given = map(theory.function, syllables, repeat(theory.arguments(specification)))
+            settings = theory.arguments(specification)
+            given = map(theory.function, syllables, repeat(settings))
             codes = np.fromiter(map(numbering.__getitem__, given), np.int32, len(words))
             if len(parse_lengths) < len(numbering.parses):
                 parse_lengths = np.array([len(parse.stress) for parse in numbering.parses])
-            if np.array_equal(parse_lengths[codes], lengths):
+            if np.array_equal(parse_lengths[codes], lengths) and settings == theory.arguments(specification):
                 return codes
         except (Exception, SystemExit):
             pass
-        # Word by word, which finds the one at fault, and also takes feet that came as a list.
+        # Word by word, which finds the one at fault, and copes with feet as a list or settings that were altered.
         return np.array([numbering[checked_parse(theory, word, specification)] for word in words], np.int32)
 
     codes, rows = distinct_rows(map(row, specifications))
@@ -94,10 +99,20 @@ def _tabulate_source(source: tuple[str, bytes], words: Sequence[str], specificat
     return _tabulate(theory, words, specifications)
 
 
+def _require_repeatable(theory: ParameterTheory, part: Parses, specifications: Sequence[int]) -> None:
+    """A function that draws random numbers, or remembers earlier words, defines no systems."""
+    for specification, row in zip(specifications, part.rows, strict=False):
+        for word, code in zip(part.words[::-7], part.codes[row, ::-7], strict=True):
+            if (again := checked_parse(theory, word, specification)) != part.parses[code]:
+                raise _failure(theory, word, specification, f"it gave {part.parses[code]} once, and then {again}")
+
+
 def _parts(theory: ParameterTheory, words: Sequence[str], specifications: Sequence[int]) -> Iterator[Parses]:
     start = time.process_time()
-    yield _tabulate(theory, words, specifications[:4])
+    first_part = _tabulate(theory, words, specifications[:4])
     size = int(4 * SECONDS_OF_WORK / max(time.process_time() - start, 1e-4)) + 1
+    _require_repeatable(theory, first_part, specifications)
+    yield first_part
     parts = [specifications[first : first + size] for first in range(4, len(specifications), size)]
     source = source_of(theory)
     if len(parts) <= 2 or source is None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from stresstyp.typology.outputs import Outputs
+from stresstyp.phonology.outputs import Outputs
 
 import literal
 from stresstyp import StresstypError, Task, learn

@@ -5,7 +5,10 @@ import pytest
 import literal
 from stresstyp import Specification, StresstypError, derive, parse
 from stresstyp.phonology.words import read_stress, read_word
-from stresstyp.theories.dresher_kaye.parameters import all_specifications, read_settings
+from stresstyp.theories.dresher_kaye.parameters import SPACE
+
+ALL = [Specification.from_id(number) for number in range(2048)]
+read_settings = SPACE.read_settings
 
 
 def spec(**settings):
@@ -57,13 +60,13 @@ def test_every_specification_agrees_with_the_literal_grammar_on_words_of_any_len
 
 
 def test_a_mirrored_specification_mirrors_the_stress():
-    for each in all_specifications():
-        assert parse("CV.CVV.CV.CV.CVC", each).stress == parse("CVC.CV.CV.CVV.CV", each.mirrored()).stress[::-1]
+    sided = sum(1 << SPACE.names.index(name) for name in ("main", "dir", "foot", "xm_dir"))
+    for each in range(2048):
+        assert parse("CV.CVV.CV.CV.CVC", each).stress == parse("CVC.CV.CV.CVV.CV", each ^ sided).stress[::-1]
 
 
 def test_ids_and_settings_go_both_ways():
-    assert [each.id for each in all_specifications()] == list(range(2048))
-    assert all_specifications()[391] == Specification.from_id(391)
+    assert [each.id for each in ALL] == list(range(2048))
 
 
 def test_the_derivation_ends_in_the_parse():

@@ -3,12 +3,20 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from stresstyp.typology.analyses import compact
-from stresstyp.typology.outputs import tabulate
 
 import literal
 from stresstyp import describe, systems
-from stresstyp.typology.systems import typology
+from stresstyp.theories import bundled_theory
+from stresstyp.theories.analyses import closest_pair, compact
+from stresstyp.theories.space import Parameter, Space
+from stresstyp.typology.contrasts import mirror_images, telling_words
+from stresstyp.typology.systems import typology_of
+
+THEORY = bundled_theory("dresher-kaye")
+
+
+def typology():
+    return typology_of(THEORY)
 
 
 def test_p_volumes_are_the_papers_table_1():
@@ -33,18 +41,18 @@ def test_the_table_of_outputs_agrees_with_the_literal_grammar():
     rng = random.Random(2)
     for spec in range(2048):
         for word in rng.sample(range(len(words)), 8):
-            assert patterns[codes[spec, word]] == literal.stress(words[word], spec)
+            assert patterns[codes[typology().system_ids[spec] - 1, word]] == literal.stress(words[word], spec)
 
 
 def test_longer_words_split_no_system():
     rng = random.Random(3)
     words = [".".join(rng.choices(["CV", "CV", "CVC", "CVV"], k=rng.randint(8, 14))) for _ in range(60)]
-    codes = tabulate(words).codes
+    codes = THEORY.tabulate(words, range(2048)).codes
     assert all((codes[list(s.specifications)] == codes[s.specifications[0]]).all() for s in systems().values())
 
 
 def test_mirrors_pair_up():
-    assert [typology().mirror(systems()[number]).id for number in (1, 4, 13, 65)] == [5, 6, 16, 36]
+    assert [mirror_images(typology())[number - 1] for number in (1, 4, 13, 65)] == [5, 6, 16, 36]
 
 
 def test_no_two_systems_share_a_description():
@@ -67,7 +75,7 @@ def test_descriptions_say_what_is_heard(number, description):
 def test_descriptions_mention_weight_and_secondary_stress_just_when_they_are_heard():
     words = typology().outputs.words
     for system in systems().values():
-        stresses = typology().stresses(system)
+        stresses = system.stresses
         weight_matters = len(set(stresses)) > 7
         heard = dict(zip(words, stresses, strict=True))
         cvc_is_heavy = any(heard[word] != heard[word.replace("CVC", "CV")] for word in words)
@@ -80,14 +88,30 @@ def test_compact_analyses_are_exactly_the_set():
     rng = random.Random(4)
     sets = [system.specifications for system in systems().values()]
     for members in [*sets, [], range(2048), *(rng.sample(range(2048), 60) for _ in range(5))]:
-        rows = compact(members)
+        rows = compact(THEORY.space, members)
         assert {s for s in range(2048) for row in rows if s & ~row.open_bits == row.lowest} == set(members)
-    assert max(len(compact(members)) for members in sets) <= 8
+    assert max(len(compact(THEORY.space, members)) for members in sets) <= 8
+
+
+def test_analyses_and_closest_pairs_with_many_valued_parameters():
+    sizes, rng = (3, 2, 4, 3), random.Random(5)
+    space = Space([Parameter(f"p{n}", tuple("abcd"[:size])) for n, size in enumerate(sizes)])
+    values = [literal.values_of(spec, sizes) for spec in range(72)]
+
+    def apart(one, other):
+        return sum(a != b for a, b in zip(values[one], values[other], strict=True))
+
+    for count in (1, 5, 30, 60, 72):
+        members, others = rng.sample(range(72), count), rng.sample(range(72), 2)
+        rows = [row.settings.items() for row in compact(space, members)]
+        assert {s for s in range(72) if any(row <= space.settings(s).items() for row in rows)} == set(members)
+        assert apart(*closest_pair(space, members, others)) == min(apart(a, b) for a in members for b in others)
 
 
 def test_telling_words_single_out_each_system():
     known = typology()
+    telling, codes = telling_words(known), known.outputs.codes
     for system in known.systems:
-        columns = [known.outputs.words.index(word) for word in known.telling_words(system)]
-        alike = (known.codes[:, columns] == known.codes[system.id - 1, columns]).all(axis=1)
+        columns = [known.outputs.words.index(word) for word in telling[system.id - 1]]
+        alike = (codes[:, columns] == codes[system.id - 1, columns]).all(axis=1)
         assert np.flatnonzero(alike).tolist() == [system.id - 1]

@@ -29,7 +29,9 @@ USERS_WORK = {
 def create(store: Store, name: str, theory: Theory, replace: bool = False) -> list[str]:
     """Make the database hold this theory, in one transaction. Returns what the user should know."""
     held = None if store.is_blank() else store.rows("SELECT definition, digest FROM theory")[0]
-    if held and held[0] == definition_of(theory) and not replace:
+    same_source = held is not None and held[0] == definition_of(theory)
+    # An unchanged file may still give other outputs, if it imports or reads one that has changed.
+    if same_source and not replace and not theory.file:
         return []
     parses = theory.tabulate_parses(theory.words, range(theory.specification_count))
     typology, notes = Typology.from_parses(theory, parses), []
@@ -37,7 +39,7 @@ def create(store: Store, name: str, theory: Theory, replace: bool = False) -> li
         if held:
             # Runs on other words than the stored ones depend on more than the digest covers.
             beyond = _count(connection, "SELECT count(*) FROM experiments WHERE input IN ('frequencies', 'data')")
-            if held[1] == digest_of(theory, parses) and not beyond:
+            if held[1] == digest_of(theory, parses) and (same_source or not beyond):
                 store_theory(connection, name, theory, parses)
                 store_glossary(connection, theory)
                 return ["The theory gives the same outputs as before, so all that is stored was kept."]
