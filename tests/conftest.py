@@ -1,4 +1,5 @@
 import contextlib
+import functools
 import io
 import json
 import shutil
@@ -41,11 +42,23 @@ def _no_ambient_database(monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def built_path(tmp_path_factory):
-    """A built database, shared: do not write to it."""
-    path = tmp_path_factory.mktemp("built") / "stresstyp.db"
-    assert run_cli("build", "--db", path).code == 0
-    return path
+def built(tmp_path_factory):
+    """Gives a bundled theory's database, built once and shared: do not write to it."""
+
+    @functools.cache
+    def path_of(theory):
+        name = "stresstyp.db" if theory == "dresher-kaye" else f"stresstyp-{theory}.db"
+        path = tmp_path_factory.mktemp("built") / name
+        result = run_cli("build", "--theory", theory, "--db", path)
+        assert result.code == 0, result.err
+        return path
+
+    return path_of
+
+
+@pytest.fixture(scope="session")
+def built_path(built):
+    return built("dresher-kaye")
 
 
 @pytest.fixture(scope="session")
