@@ -17,6 +17,7 @@ from stresstyp_cli.wording import spelling
 from stresstyp_db.declarations import Parameter, declaration_of, is_question
 from stresstyp_db.declarations.wording import reworded
 from stresstyp_db.opening import open_store
+from stresstyp_db.presentation.formats import Format
 from stresstyp_db.store import Store
 
 Command = Callable[..., Any]
@@ -109,6 +110,9 @@ def command_of(question: Command, through: Command | None, present: Command, des
             taken = {each.keyword: take(each, typed) for each in declared}
             arguments = typed | {keyword: value for keyword, value in taken.items() if value is not None}
             where = destination(**given[""])
+            if isinstance(where, Destination) and not where.file and where.format in (None, Format.TABLE):
+                limits = (each for each in declared if each.option.on_screen is not None)
+                arguments = {each.keyword: each.option.on_screen for each in limits} | arguments
             context = {name: stack.enter_context(gather(**given[name])) for name, gather in groups.items()}
             extra = {"destination": where} if through and "destination" in signed else {}
             present(lambda: reworded(target(**context, **extra, **arguments), spell), arguments, where)

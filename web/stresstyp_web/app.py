@@ -6,6 +6,7 @@ from pathlib import Path
 
 from anyio.to_thread import current_default_thread_limiter
 from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, Response
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
@@ -13,13 +14,14 @@ from starlette.exceptions import HTTPException
 from stresstyp import StresstypError, __version__
 from stresstyp_db.sql.sandbox import Limits
 from stresstyp_web import api, pages, plots
-from stresstyp_web.asking import ParameterError, status_of
+from stresstyp_web.asking import ParameterError, mistake, status_of
 from stresstyp_web.endpoints import DESCRIPTION, add_endpoint
-from stresstyp_web.rendering import render
+from stresstyp_web.memory import MOST_WAITING
+from stresstyp_web.pages.visit import error_page
 from stresstyp_web.security import Guard
 from stresstyp_web.site import Site
 
-SPARE_THREADS = 64
+SPARE_THREADS = 40
 
 
 def create_app(path: Path | str, limits: Limits | None = None, local_names: Collection[str] | None = ()) -> FastAPI:
@@ -28,8 +30,9 @@ def create_app(path: Path | str, limits: Limits | None = None, local_names: Coll
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        # However many SQL queries wait, there are threads left for the rest.
-        current_default_thread_limiter().total_tokens = site.limits.workers + site.limits.waiting + SPARE_THREADS
+        # However many slow requests wait, there are threads left for the rest.
+        slow = site.limits.workers + site.limits.waiting + MOST_WAITING * len(site.memories)
+        current_default_thread_limiter().total_tokens = slow + SPARE_THREADS
         try:
             yield
         finally:
@@ -44,12 +47,12 @@ def create_app(path: Path | str, limits: Limits | None = None, local_names: Coll
         redoc_url=None,
         lifespan=lifespan,
     )
-    app.state.sandbox = site.sandbox
+    app.state.site = site
     app.add_middleware(Guard, local_names=local_names)
-    app.add_exception_handler(StresstypError, _explain)
-    app.add_exception_handler(HTTPException, _explain)
+    for kind in (StresstypError, HTTPException, RequestValidationError):
+        app.add_exception_handler(kind, _explain)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
-    for endpoint in api.endpoints(site):
+    for endpoint in api.ENDPOINTS.values():
         add_endpoint(app, site, endpoint)
     plots.add_plots(app, site)
     pages.add_pages(app, site)
@@ -57,6 +60,9 @@ def create_app(path: Path | str, limits: Limits | None = None, local_names: Coll
 
 
 def _explain(request: Request, error: Exception) -> Response:
+    if isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        error = mistake(first["loc"][1], first)
     status, message, headers = status_of(error), str(error), None
     if isinstance(error, HTTPException):
         status, headers = error.status_code, error.headers
@@ -65,6 +71,6 @@ def _explain(request: Request, error: Exception) -> Response:
         parameters = list(error.parameters) if isinstance(error, ParameterError) else []
         response: Response = JSONResponse({"error": message, "parameters": parameters}, status)
     else:
-        response = render("error.html", status, problem=message)
+        response = error_page(request, status, message)
     response.headers.update(headers or {})
     return response

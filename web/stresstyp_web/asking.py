@@ -1,35 +1,37 @@
 """From a URL's parameters to a question's answer, by the question's own declaration."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 from starlette.requests import Request
 
-from stresstyp.errors import NotFoundError, StresstypError, did_you_mean, worded
-from stresstyp_db.declarations import Parameter, declaration_of
+from stresstyp.errors import NotFoundError, StresstypError, did_you_mean, named, worded
+from stresstyp_db.declarations import Parameter, declaration_of, listed
 from stresstyp_db.declarations.checks import checked
 from stresstyp_db.declarations.wording import reworded
 from stresstyp_db.sql.sandbox import BusyError
-from stresstyp_db.store import Store
 
-Result = TypeVar("Result")
 Given = dict[str, list[str]]
 """A URL's parameters, each with its values."""
+Arguments = dict[str, Any]
+"""The same, parsed, under a question's keywords."""
 
 MOST_CHARACTERS = 4_000
 """In one parameter's values, except a SQL query. It bounds the work that a request can ask for."""
 LARGEST_NUMBER = 2**63 - 1
+EXPECTED = {"bool": "true or false", "int": "a whole number", "float": "a number"}
 
 
 class ParameterError(StresstypError):
-    """A mistake in a URL. Its `parameters` are named as they are there."""
+    """A mistake in a URL. Its `parameters` are named as they are there, and are still marked in its `reason`."""
 
-    def __init__(self, names: Sequence[str], message: str, status: int = 400) -> None:
-        super().__init__(f"{', '.join(names)}: {message}" if names else message, *names)
-        self.reason, self.status = message, status
+    def __init__(self, names: Sequence[str], reason: str, status: int = 400) -> None:
+        plain = worded(reason)
+        super().__init__(f"{', '.join(names)}: {plain}" if names else plain)
+        self.parameters, self.reason, self.status = tuple(names), reason, status
 
 
 def status_of(error: Exception) -> int:
@@ -47,8 +49,12 @@ def parameters_of(question: Callable[..., object]) -> list[Parameter]:
 
 
 def given_in(request: Request) -> Given:
+    return gathered(request.query_params.multi_items())
+
+
+def gathered(pairs: Iterable[tuple[str, str]]) -> Given:
     given: Given = {}
-    for name, value in request.query_params.multi_items():
+    for name, value in pairs:
         values = given.setdefault(name, [])
         # A form sends its empty fields too. They mean nothing, but their names are still checked.
         if value.strip():
@@ -56,65 +62,87 @@ def given_in(request: Request) -> Given:
     return given
 
 
-@cache
-def adapter(kind: type) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
-
-
-def take(given: Given, *parameters: Parameter) -> dict[str, Any]:
-    """Read these parameters and remove them, leaving the rest for a question."""
-    values = {}
-    for parameter in parameters:
-        name, texts = parameter.name, given.pop(parameter.name, [])
-        if parameter.required and not texts:
-            raise ParameterError([name], "This parameter is required.")
-        if len(texts) > 1 and not parameter.repeatable:
-            raise ParameterError([name], "Give this parameter only once.")
-        if name != "q" and sum(map(len, texts)) > MOST_CHARACTERS:
-            raise ParameterError([name], f"This is longer than {MOST_CHARACTERS:,} characters.")
-        if texts:
-            values[parameter.keyword] = _value(parameter, texts)
-    return values
-
-
-def _value(parameter: Parameter, texts: list[str]) -> Any:
-    kind = parameter.kind
-    try:
-        typed = texts if kind is str else [adapter(kind).validate_strings(text.strip()) for text in texts]
-        if kind is int and max(map(abs, typed)) > LARGEST_NUMBER:  # type: ignore[arg-type]
-            raise StresstypError("This number is too large.")
-        return checked(parameter, typed if parameter.repeatable else typed[0])
-    except ValidationError as error:
-        expected = {bool: "true or false", int: "a whole number", float: "a number"}[kind]
-        raise ParameterError([parameter.name], f"'{error.errors()[0]['input']}' is not {expected}.") from None
-    except StresstypError as error:
-        raise ParameterError([parameter.name], worded(error.message, lambda _: parameter.name)) from error
-
-
-def read(given: Given, *parameters: Parameter) -> dict[str, Any]:
-    """Read these parameters and refuse any other."""
-    known = [parameter.name for parameter in parameters]
-    for name in given:
+def check_names(given: Given, parameters: Iterable[Parameter]) -> None:
+    """Refuse what FastAPI would pass over in silence: an unknown parameter, or two values for one."""
+    known = {parameter.name: parameter for parameter in parameters}
+    for name, texts in given.items():
         if name not in known:
             hint = did_you_mean(name, known) or (f" Choose from {', '.join(known)}." if known else "")
             raise ParameterError([name], f"There is no such parameter here.{hint}")
-    return take(dict(given), *parameters)
+        if len(texts) > 1 and not known[name].repeatable:
+            raise ParameterError([name], "Give this parameter only once.")
+        if name != "q" and sum(map(len, texts)) > MOST_CHARACTERS:
+            raise ParameterError([name], f"This is longer than {MOST_CHARACTERS:,} characters.")
 
 
-def ask(question: Callable[..., Result], store: Store, given: Given) -> Result:
-    """Put a question. Its answer and its errors name parameters as the URL does."""
-    parameters = parameters_of(question)
-    names = {parameter.keyword: parameter.name for parameter in parameters}
+def annotation_of(parameter: Parameter) -> Any:
+    """The type that Pydantic parses. Bounds and choices are only described: the question itself checks them."""
+    option, strict = parameter.option, "exclusiveM" if parameter.option.exclusive else "m"
+    facts = {f"{strict}inimum": option.low, f"{strict}aximum": option.high, "enum": list(option.choices) or None}
+    described: dict[str, Any] = {key: fact for key, fact in facts.items() if fact is not None}
+    one: Any = Annotated[parameter.kind, Field(json_schema_extra=described)]
+    return list[one] if parameter.repeatable else one
 
-    def spell(keyword: str) -> str:
-        return names.get(keyword, keyword)
 
-    arguments = read(given, *parameters)
+def mistake(name: str, error: Mapping[str, Any]) -> ParameterError:
+    """One of Pydantic's errors, in plain words."""
+    if error["type"] == "missing":
+        return ParameterError([name], "This parameter is required.")
+    expected = EXPECTED.get(error["type"].partition("_")[0], "a value that it takes")
+    return ParameterError([name], f"'{error['input']}' is not {expected}.")
+
+
+def accepted(parameters: Iterable[Parameter], parsed: Arguments) -> Arguments:
+    """Those of the parsed values that belong to these parameters, each checked against its record."""
+    arguments = {}
+    for parameter in parameters:
+        if (value := parsed.get(parameter.keyword)) is None:
+            continue
+        if parameter.kind is int and max(map(abs, listed(value))) > LARGEST_NUMBER:
+            raise ParameterError([parameter.name], "This number is too large.")
+        try:
+            arguments[parameter.keyword] = checked(parameter, value)
+        except StresstypError as error:
+            reason = error.message.replace(named(parameter.keyword), named(parameter.name))
+            raise ParameterError([parameter.name], reason) from error
+    return arguments
+
+
+@cache
+def _adapter(kind: type) -> TypeAdapter[list[Any]]:
+    return TypeAdapter(list[kind])  # type: ignore[valid-type]
+
+
+def read(given: Given, *parameters: Parameter) -> Arguments:
+    """Parse a page's parameters as FastAPI does an endpoint's. A page does it itself, to show a mistake in its form."""
+    check_names(given, parameters)
+    parsed = {}
+    for parameter in parameters:
+        if texts := given.get(parameter.name):
+            try:
+                values = _adapter(parameter.kind).validate_python(texts)
+            except ValidationError as error:
+                raise mistake(parameter.name, error.errors()[0]) from None
+            parsed[parameter.keyword] = values if parameter.repeatable else values[0]
+        elif parameter.required:
+            raise mistake(parameter.name, {"type": "missing"})
+    return accepted(parameters, parsed)
+
+
+def take(given: Given, *parameters: Parameter) -> Arguments:
+    """Read these parameters and remove them, leaving the rest for a question."""
+    return read({each.name: given.pop(each.name) for each in parameters if each.name in given}, *parameters)
+
+
+def put(question: Callable[..., Any], arguments: Arguments, **context: object) -> Any:
+    """Put a question, with whatever it takes of the `context`. Its answer names parameters as a URL does."""
+    names = {parameter.keyword: parameter.name for parameter in parameters_of(question)}
+    taken = {name: each for name, each in context.items() if name in declaration_of(question).signature.parameters}
     try:
-        return reworded(question(*[store] * declaration_of(question).uses_store, **arguments), spell)
+        return reworded(question(**taken, **arguments), lambda keyword: names.get(keyword, keyword))
     except (BusyError, ParameterError):
         raise
     except StresstypError as error:
-        at_fault = [name for name in map(spell, error.parameters) if name in names.values()]
-        sole = [names[keyword] for keyword in arguments] if len(arguments) == 1 else []
-        raise ParameterError(at_fault or sole, worded(error.message, spell), status_of(error)) from error
+        at_fault = [names[keyword] for keyword in error.parameters if keyword in names]
+        reason = worded(error.message, lambda keyword: named(names.get(keyword, keyword)))
+        raise ParameterError(at_fault, reason, status_of(error)) from error

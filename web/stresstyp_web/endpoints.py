@@ -1,35 +1,26 @@
-"""Makes a question an HTTP endpoint, and describes it in OpenAPI."""
+"""Makes a question an HTTP endpoint. FastAPI parses and describes the parameters that the question declares."""
 
 import inspect
-import io
-import json
-from collections.abc import Callable
-from functools import partial
-from typing import Any, NamedTuple
+from collections.abc import Callable, Coroutine, Sequence
+from typing import Annotated, Any, NamedTuple
+from urllib.parse import urlencode
 
-from fastapi import FastAPI, Request, Response
+from fastapi import FastAPI, Path, Query, Request, Response
+from fastapi.routing import APIRoute
 
-from stresstyp.errors import StresstypError
-from stresstyp_db.answers import Answer, Table, section_of
-from stresstyp_db.declarations import Option, Parameter
-from stresstyp_db.presentation.formats import TEXT_SUFFIXES, Format, write_text
-from stresstyp_web.asking import ParameterError, adapter, ask, given_in, parameters_of, read, take
-from stresstyp_web.site import Site
-from stresstyp_web.tables import sorted_by
+from stresstyp_db.answers import Answer, Table
+from stresstyp_db.declarations import Parameter
+from stresstyp_web.asking import accepted, annotation_of, check_names, given_in, parameters_of
+from stresstyp_web.downloads import NOTES_HEADER, OUTPUT, download, file_name
+from stresstyp_web.site import THEORY, Cost, Site
 
-NOTES_HEADER = "Stresstyp-Notes"
 DESCRIPTION = (
     "Each endpoint gives the rows that the matching command gives: an array of objects or, for an answer with "
     f"several tables, an object of such arrays. The {NOTES_HEADER} header is a JSON array of what to know before "
     "quoting them, such as how much of the typology an experiment covers."
 )
-EXAMPLE_SYSTEM = 33
-OUTPUT = (
-    Parameter("format", str, Option("The answer's format.", choices=tuple(map(str, Format))), str(Format.JSON)),
-    Parameter("section", str, Option("Of an answer with several tables, give only this one.")),
-    Parameter("sort", str, Option("Order a single table by this column; with a leading - it falls.")),
-)
-MEDIA_TYPES = {Format.JSON: "application/json", Format.CSV: "text/csv", Format.TSV: "text/tab-separated-values"}
+SHARED = (THEORY, *OUTPUT)
+EXAMPLES = {"system": 33, "language": "Pintupi"}
 
 _ROWS = {"type": "array", "items": {"type": "object"}}
 _TEXTS = {"type": "array", "items": {"type": "string"}}
@@ -42,15 +33,14 @@ RESPONSES: dict[int | str, dict[str, Any]] = {
         },
         "content": {
             "application/json": {"schema": {"oneOf": [_ROWS, {"type": "object", "additionalProperties": _ROWS}]}},
-            "text/*": {"schema": {"type": "string"}},
+            "*/*": {"schema": {"type": "string"}},
         },
     },
     **{
         status: {"description": meaning, "content": {"application/json": {"schema": _ERROR}}}
         for status, meaning in {
-            400: "A parameter is unknown, missing or wrong, or a query passed a limit.",
-            404: "What a parameter names does not exist.",
-            503: "Too many queries are waiting, or the database cannot be read.",
+            "4XX": "400: a parameter is unknown, missing or wrong, or a limit was passed. 404: what it names does not exist.",
+            503: "Too many slow requests are waiting, or the database cannot be read.",
         }.items()
     },
 }
@@ -60,8 +50,13 @@ class Endpoint(NamedTuple):
     path: str
     question: Callable[..., Table | Answer]
     example: str = ""
-    slow: bool = False
-    """Whether its answers are worth remembering."""
+    cost: Cost = Cost.QUICK
+    command: str | None = ""
+    """The command that gives the same rows, if it is not named as the question is. None if there is none."""
+
+    @property
+    def name(self) -> str:
+        return self.question.__name__
 
     @property
     def summary(self) -> str:
@@ -69,67 +64,68 @@ class Endpoint(NamedTuple):
 
     @property
     def example_url(self) -> str:
-        return self.path.format(system=EXAMPLE_SYSTEM) + f"?{self.example}" * bool(self.example)
+        return self.path.format(**EXAMPLES) + f"?{self.example}" * bool(self.example)
 
     @property
     def parameters(self) -> list[Parameter]:
         return parameters_of(self.question)
 
+    @property
+    def in_path(self) -> list[Parameter]:
+        return [each for each in self.parameters if f"{{{each.name}}}" in self.path]
+
+
+def routed(path: str) -> str:
+    """A name in a path may hold a slash, as Seminole/Creek does."""
+    return path.replace("}", ":path}")
+
+
+def signature_for(parameters: Sequence[Parameter], in_path: Sequence[Parameter] = ()) -> inspect.Signature:
+    """A `request`, and these parameters under their keywords."""
+    signed = inspect.Parameter
+    declared = [signed("request", signed.KEYWORD_ONLY, annotation=Request)]
+    for each in parameters:
+        place = (Path if each in in_path else Query)(alias=each.name, description=each.help)
+        default = signed.empty if each.required or each in in_path else None
+        annotation = Annotated[annotation_of(each), place]  # type: ignore[valid-type]
+        declared.append(signed(each.keyword, signed.KEYWORD_ONLY, default=default, annotation=annotation))
+    return inspect.Signature(declared)
+
+
+def strict_route(parameters: Sequence[Parameter]) -> type[APIRoute]:
+    """A route that takes only these parameters, and for which an empty value is none."""
+
+    class Route(APIRoute):
+        def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+            handle = super().get_route_handler()
+
+            async def checking(request: Request) -> Response:
+                check_names(given := given_in(request), parameters)
+                query = urlencode(given, doseq=True).encode()
+                return await handle(Request({**request.scope, "query_string": query}, request.receive))
+
+            return checking
+
+    return Route
+
 
 def add_endpoint(app: FastAPI, site: Site, endpoint: Endpoint) -> None:
-    own = [parameter for parameter in endpoint.parameters if f"{{{parameter.name}}}" not in endpoint.path]
+    own, in_path = endpoint.parameters, endpoint.in_path
 
-    def respond(request: Request) -> Response:
-        given = given_in(request)
-        read(given, *own, *OUTPUT)
-        output = take(given, *OUTPUT)
-        chosen = Format(output.get("format", Format.JSON))
-        given |= {name: [value] for name, value in request.path_params.items()}
-        with site.reading() as store:
-            compute = partial(ask, endpoint.question, store, given)
-            result = site.answers.recall(store, (endpoint.path, repr(given)), compute) if endpoint.slow else compute()
-        body = io.StringIO()
-        write_text(_arranged(result, output.get("section"), output.get("sort")), chosen, body)
-        headers = {NOTES_HEADER: json.dumps(result.notes)}
-        if chosen is not Format.JSON:
-            suffix = next(suffix for suffix, kind in TEXT_SUFFIXES.items() if kind is chosen)
-            headers["Content-Disposition"] = f'attachment; filename="{endpoint.question.__name__}{suffix}"'
-        return Response(body.getvalue(), headers=headers, media_type=MEDIA_TYPES.get(chosen, "text/plain"))
+    def respond(request: Request, **parsed: Any) -> Response:
+        output = accepted(OUTPUT, parsed)
+        with site.reading(parsed["theory"]) as store:
+            result = site.answer(endpoint.question, accepted(own, parsed), store, endpoint.cost)
+            given = {name: [value] for name, value in request.path_params.items()} | given_in(request)
+            return download(result, file_name(endpoint.name, given), **output)
 
-    app.add_api_route(
-        endpoint.path,
+    respond.__signature__ = signature_for([*own, *SHARED], in_path)  # type: ignore[attr-defined]
+    app.router.add_api_route(
+        routed(endpoint.path),
         respond,
-        operation_id=endpoint.question.__name__,
+        operation_id=endpoint.name,
         summary=endpoint.summary,
         response_class=Response,
         responses=RESPONSES,
-        openapi_extra={"parameters": [_described(endpoint, each) for each in (*endpoint.parameters, *OUTPUT)]},
+        route_class_override=strict_route([each for each in (*own, *SHARED) if each not in in_path]),
     )
-
-
-def _arranged(result: Table | Answer, section: str | None, sort: str | None) -> Table | Answer:
-    if section is not None:
-        try:
-            result = section_of(result, section)
-        except StresstypError as error:
-            raise ParameterError(["section"], str(error)) from error
-    if isinstance(result, Table):
-        return sorted_by(result, sort)
-    if sort:
-        raise ParameterError(["sort"], "This answer has several tables. Choose one with section.")
-    return result
-
-
-def _described(endpoint: Endpoint, parameter: Parameter) -> dict[str, Any]:
-    option = parameter.option
-    low, high = ("exclusiveMinimum", "exclusiveMaximum") if option.exclusive else ("minimum", "maximum")
-    default = None if parameter.required or parameter.repeatable else parameter.default
-    facts = {"default": default, low: option.low, high: option.high, "enum": list(option.choices) or None}
-    schema = adapter(parameter.kind).json_schema() | {key: fact for key, fact in facts.items() if fact is not None}
-    return {
-        "name": parameter.name,
-        "in": "path" if f"{{{parameter.name}}}" in endpoint.path else "query",
-        "required": parameter.required,
-        "description": parameter.help,
-        "schema": {"type": "array", "items": schema} if parameter.repeatable else schema,
-    }

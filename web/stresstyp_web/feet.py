@@ -1,12 +1,16 @@
 """Lays out a parsed word as metrical trees are drawn: a foot stands over its head, and slants to the rest."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
-from stresstyp.phonology.words import MAIN
-from stresstyp.theories.dresher_kaye import grammar
+from stresstyp.phonology.feet import Parse
+from stresstyp.phonology.words import MAIN, SECONDARY
 
 SYLLABLE_WIDTH = 58
+SYLLABLES_IN_A_LINE = 9
+"""As many as can be read on a phone. A longer word is broken between feet."""
+GRID_MARKS = {MAIN: 3, SECONDARY: 2}
 
 
 class Syllable(NamedTuple):
@@ -14,6 +18,8 @@ class Syllable(NamedTuple):
     text: str
     stress: str
     extrametrical: bool
+    marks: int
+    """The height of its column in a grid, which is drawn if the word has no feet."""
 
 
 class Branching(NamedTuple):
@@ -22,26 +28,32 @@ class Branching(NamedTuple):
     main: bool
 
 
-class Drawing(NamedTuple):
-    label: str
-    width: int
+class Line(NamedTuple):
     syllables: list[Syllable]
     feet: list[Branching]
 
+    @property
+    def width(self) -> int:
+        return SYLLABLE_WIDTH * len(self.syllables)
 
-def drawing(word: str, specification: int) -> Drawing:
-    parse = grammar.parse(word, specification)
-    label = parse.accented(word)
-    syllables = [
-        Syllable(SYLLABLE_WIDTH * place + SYLLABLE_WIDTH // 2, text, parse.stress[place], place == parse.extrametrical)
-        for place, text in enumerate(re.findall(r"[^.()<>]+", label))
-    ]
+
+def drawing(word: str, parse: Parse) -> list[Line]:
+    texts = re.findall(r"[^.()<>]+", parse.accented(word))
+    inside = {place for foot in parse.feet for place in range(foot.first + 1, foot.last + 1)}
+    starts = [0]
+    for start, end in pairwise([*(place for place in range(len(texts)) if place not in inside), len(texts)]):
+        if start > starts[-1] and end - starts[-1] > SYLLABLES_IN_A_LINE:
+            starts.append(start)
+    return [_line(texts, parse, range(start, end)) for start, end in pairwise([*starts, len(texts)])]
+
+
+def _line(texts: list[str], parse: Parse, places: range) -> Line:
+    x = {place: SYLLABLE_WIDTH * (place - places.start) + SYLLABLE_WIDTH // 2 for place in places}
+    marks = [0 if parse.feet else GRID_MARKS.get(stress, 1) for stress in parse.stress]
+    syllables = [Syllable(x[n], texts[n], parse.stress[n], n == parse.extrametrical, marks[n]) for n in places]
     feet = [
-        Branching(
-            syllables[foot.head].x,
-            [syllables[place].x for place in range(foot.first, foot.last + 1) if place != foot.head],
-            parse.stress[foot.head] == MAIN,
-        )
-        for foot in parse.feet
+        Branching(x[head], [x[n] for n in range(first, last + 1) if n != head], parse.stress[head] == MAIN)
+        for first, last, head in parse.feet
+        if first in places
     ]
-    return Drawing(label, SYLLABLE_WIDTH * len(syllables), syllables, feet)
+    return Line(syllables, feet)

@@ -14,10 +14,19 @@ class Control(NamedTuple):
     """Each value with its label, or None for a field to type in."""
 
 
+def applies(parameter: Parameter, store: Store) -> bool:
+    return parameter.option.applies is None or parameter.option.applies(store)
+
+
 def controls(parameter: Parameter, store: Store, given: Given) -> list[Control]:
     """One for each value that the URL gives, so that sending the form loses none."""
+    if not given.get(parameter.name) and not applies(parameter, store):
+        return []
     menu = _menu(parameter, store)
     values = given.get(parameter.name) or [""]
+    if menu and parameter.repeatable and values[-1] and len(values) < len(menu) - 1:
+        # A spare one, to add a value with.
+        values = [*values, ""]
     return [Control(parameter, value, menu and {**menu, value: menu.get(value, value)}) for value in values]
 
 
@@ -28,4 +37,5 @@ def _menu(parameter: Parameter, store: Store) -> dict[str, str] | None:
     if not (option.choices or option.offers):
         return None
     values = option.offers(store) if option.offers else option.choices
-    return {"": parameter.shown_default or ("any" if option.choices else "–"), **{value: value for value in values}}
+    blank = "choose…" if parameter.required else parameter.shown_default or ("any" if option.choices else "–")
+    return {"": blank, **{value: value for value in values}}

@@ -10,14 +10,15 @@ from stresstyp.errors import NotFoundError
 from stresstyp_db.presentation.plots.canvas import write_figure
 from stresstyp_db.presentation.plots.curve import plot_curve
 from stresstyp_db.presentation.plots.outcomes import plot_iterations, plot_types, plot_volume
-from stresstyp_web.asking import ask, given_in
-from stresstyp_web.site import Site
+from stresstyp_web.asking import given_in, parameters_of, put, read, take
+from stresstyp_web.downloads import file_name
+from stresstyp_web.site import THEORY, Cost, Site
 
-PLOTS: dict[str, Callable[..., Figure]] = {
-    "curve": plot_curve,
-    "types": plot_types,
-    "volume": plot_volume,
-    "iterations": plot_iterations,
+PLOTS: dict[str, tuple[Callable[..., Figure], Cost]] = {
+    "curve": (plot_curve, Cost.RUNS_A_LEARNER),
+    "types": (plot_types, Cost.SLOW),
+    "volume": (plot_volume, Cost.SLOW),
+    "iterations": (plot_iterations, Cost.SLOW),
 }
 MEDIA_TYPES = {"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf"}
 # Matplotlib styles an SVG inline. It still may run nothing and load nothing.
@@ -29,14 +30,19 @@ def add_plots(app: FastAPI, site: Site) -> None:
     def plot(request: Request, name: str, kind: str) -> Response:
         if name not in PLOTS or kind not in MEDIA_TYPES:
             raise NotFoundError(f"The plots are {', '.join(PLOTS)}, each as {', '.join(MEDIA_TYPES)}.")
-        given = given_in(request)
+        (question, cost), given = PLOTS[name], given_in(request)
+        headers = {
+            "Content-Security-Policy": POLICY,
+            "Content-Disposition": f'inline; filename="{file_name(name, given)}.{kind}"',
+        }
+        theory = take(given, THEORY).get("theory")
+        arguments = read(given, *parameters_of(question))
 
         def draw() -> bytes:
-            image = io.BytesIO()
-            write_figure(ask(PLOTS[name], store, given), image, kind)
+            figure, image = put(question, arguments, store=store), io.BytesIO()
+            write_figure(figure, image, kind)
             return image.getvalue()
 
-        # Drawing one at a time matters too: Matplotlib's parser of tick labels is shared between threads.
-        with site.reading() as store:
-            image = site.figures.recall(store, (name, kind, repr(given)), draw)
-        return Response(image, headers={"Content-Security-Policy": POLICY}, media_type=MEDIA_TYPES[kind])
+        with site.reading(theory) as store:
+            image = site.memories[cost].recall(store, (name, kind, repr(arguments)), draw)
+        return Response(image, headers=headers, media_type=MEDIA_TYPES[kind])

@@ -1,12 +1,13 @@
 """The questions that the web must put differently, because they would write or would show a local path."""
 
-from collections.abc import Callable
 from typing import Annotated
 
 from stresstyp.errors import at_fault
 from stresstyp_db.answers import Answer, Table
-from stresstyp_db.declarations import OneOrMore, Option, listed, question
+from stresstyp_db.declarations import Argument, OneOrMore, Option, listed, question
 from stresstyp_db.questions import languages
+from stresstyp_db.questions.experiments import summarise_runs
+from stresstyp_db.questions.lookup import typology_experiments
 from stresstyp_db.questions.sql import read_params
 from stresstyp_db.questions.sql import schema as explain
 from stresstyp_db.questions.traps import QUERY as TRAPS_QUERY
@@ -31,7 +32,7 @@ def sources(store: Store) -> Table:
 
 
 @question
-def schema(store: Store, relation: Annotated[str | None, Option("Only this relation.")] = None) -> Answer:
+def schema(store: Store, relation: Annotated[str | None, Argument("Only this relation.")] = None) -> Answer:
     """Explain each relation that SQL can read, and its columns."""
     answer = explain(store, relation)
     columns = answer["columns"]
@@ -39,16 +40,20 @@ def schema(store: Store, relation: Annotated[str | None, Option("Only this relat
     return Answer(answer.sections | {"columns": Table(columns.columns, shown)})
 
 
-def sandboxed(sandbox: Sandbox) -> Callable[..., Table]:
-    @question
-    def sql(
-        store: Store,
-        q: Annotated[str, Option("The query.")],
-        param: Annotated[OneOrMore[str], Option("NAME=VALUE, the value of $NAME in the query.")] = None,
-    ) -> Table:
-        """Answer one read-only query in DuckDB's dialect, within the server's limits."""
-        params = read_params(listed(param), q)
-        with at_fault("q"):
-            return sandbox.query(store.path, q, params)
+@question
+def outcomes(store: Store) -> Table:
+    """Sum up how each experiment did on the typology."""
+    return summarise_runs(store, typology_experiments(store))
 
-    return sql
+
+@question
+def sql(
+    store: Store,
+    sandbox: Sandbox,
+    q: Annotated[str, Argument("The query.", label="Query")],
+    param: Annotated[OneOrMore[str], Option("NAME=VALUE, the value of $NAME in the query.")] = None,
+) -> Table:
+    """Answer one read-only query in DuckDB's dialect, within the server's limits."""
+    params = read_params(listed(param), q)
+    with at_fault("q"):
+        return sandbox.query(store.path, q, params)

@@ -5,7 +5,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from stresstyp import __version__
 from stresstyp_db.answers import counted
-from stresstyp_web import feet, links, tables
+from stresstyp_web import feet, navigation, tables
 
 _templates = Environment(
     loader=PackageLoader("stresstyp_web"),
@@ -19,9 +19,8 @@ _templates.globals.update(
     version=__version__,
     counted=counted,
     drawing=feet.drawing,
-    url=links.url,
-    command=links.command,
-    shown=tables.shown,
+    areas=navigation.AREAS,
+    paged=tables.paged,
     heading=tables.heading,
     without=tables.without,
     common_notes=tables.common_notes,

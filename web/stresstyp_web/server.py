@@ -21,7 +21,7 @@ log = logging.getLogger("stresstyp")
 class _Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # Uvicorn waits for the requests under way, and Ctrl+C should not wait for a long query.
-        cast(FastAPI, self.config.app).state.sandbox.close()
+        cast(FastAPI, self.config.app).state.site.sandbox.close()
         await super().shutdown(sockets)
 
 
@@ -37,9 +37,23 @@ def serve(path: Path, host: str, port: int, limits: Limits) -> None:
         app = create_app(path, limits, local_names={host.lower()} if local else None)
         shown = f"[{address}]" if ":" in address else address
         log.info("Serving %s at http://%s:%d/ (press Ctrl+C to stop)", path, shown, port)
+        theories = app.state.site.theories()
+        if others := [name for name in theories if name != app.state.site.own_theory]:
+            log.info("Also serving the theories beside it: %s", ", ".join(others))
+        for name in others:
+            _check(theories[name], name)
         if not local:
-            log.warning("There is no password: whoever can reach this address can read the whole database.")
+            log.warning("There is no password: whoever can reach this address can read all of what is served.")
         _Server(uvicorn.Config(app, log_level="warning", server_header=False, ws="none")).run([listener])
+
+
+def _check(path: Path, theory: str) -> None:
+    """One theory's broken file does not stop the others."""
+    try:
+        with open_store(path, theory) as store:
+            store.execute("SELECT 1")
+    except StresstypError as error:
+        log.warning("%s cannot be served: %s", theory, error)
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -1,59 +1,83 @@
-"""What lasts between requests: the database's path, the SQL workers, and slow results."""
+"""What lasts between requests: where the theories' databases are, the SQL workers, and slow results."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from enum import Enum, auto
+from functools import partial
 from pathlib import Path
-from threading import Lock
-from typing import Any, TypeVar
+from typing import Any
 
 from stresstyp.errors import StresstypError
+from stresstyp_db.declarations import Option, Parameter
+from stresstyp_db.locations import theories_beside
 from stresstyp_db.opening import open_store
 from stresstyp_db.sql.sandbox import BusyError, Limits, Sandbox
 from stresstyp_db.store import Store
-from stresstyp_web import public
+from stresstyp_web.asking import Arguments, ParameterError, put
+from stresstyp_web.memory import Memory
 
-Result = TypeVar("Result")
-REMEMBERED_RESULTS = 128
+THEORY = Parameter(
+    "theory", str, Option("A theory whose database lies beside the one that is served. Default: that one.")
+)
 
 
-class Memory:
-    """Slow results, each good while the database's stamps stand. They are computed one at a time."""
+class Cost(Enum):
+    """Each kind of slow work has a queue of its own, so that a long run holds up nothing but other runs."""
 
-    def __init__(self) -> None:
-        self._results: dict[Hashable, Any] = {}
-        self._computing = Lock()
-
-    def recall(self, store: Store, key: Hashable, compute: Callable[[], Result]) -> Result:
-        key = key, hash(tuple(store.column("SELECT stamp FROM stamps")))
-        result: Result | None = self._results.get(key)
-        if result is None:
-            with self._computing:
-                result = self._results.get(key)
-                if result is None:
-                    result = self._results[key] = compute()
-                if len(self._results) > REMEMBERED_RESULTS:
-                    del self._results[next(iter(self._results))]
-        return result
+    QUICK = auto()
+    SLOW = auto()
+    RUNS_A_LEARNER = auto()
 
 
 class Site:
     def __init__(self, path: Path, limits: Limits) -> None:
         self.path, self.limits = path.expanduser().absolute(), limits
         self.sandbox = Sandbox(limits)
-        self.answers, self.figures = Memory(), Memory()
-        self.sql = public.sandboxed(self.sandbox)
+        self.memories = {cost: Memory() for cost in Cost if cost is not Cost.QUICK}
+        self._own_theory: str | None = None
+
+    @property
+    def own_theory(self) -> str:
+        if self._own_theory is None:
+            with _reading(self.path, None) as store:
+                self._own_theory = store.value("SELECT name FROM theory")
+        return self._own_theory
+
+    def theories(self) -> dict[str, Path]:
+        """Looked up each time, so that a theory built meanwhile is served too."""
+        own = {self.own_theory: self.path}
+        return {
+            name: path for name, path in theories_beside(self.path).items() if path != self.path or name in own
+        } | own
 
     @contextmanager
-    def reading(self) -> Iterator[Store]:
-        """One state of the database, for one request."""
-        opened = False
-        try:
-            with open_store(self.path) as store:
-                store.execute("SELECT 1")
-                opened = True
-                yield store
-        except StresstypError as error:
-            if opened:
-                raise
-            # The cause is not the visitor's to fix, and its message holds a local path.
-            raise BusyError("The database cannot be read now. Restart stresstyp serve to see why.") from error
+    def reading(self, theory: str | None = None) -> Iterator[Store]:
+        """One state of a theory's database, for one request. No store here has a `source`, so no user's file is run."""
+        name, theories = (theory or self.own_theory).strip().lower(), self.theories()
+        if name not in theories:
+            raise ParameterError(
+                ["theory"], f"No theory '{name}' is served here. Choose from {', '.join(theories)}.", 404
+            )
+        with _reading(theories[name], name) as store:
+            yield store
+
+    def answer(self, question: Callable[..., Any], arguments: Arguments, store: Store, cost: Cost = Cost.QUICK) -> Any:
+        compute = partial(put, question, arguments, store=store, sandbox=self.sandbox)
+        return (
+            compute() if cost is Cost.QUICK else self.memories[cost].recall(store, (question, repr(arguments)), compute)
+        )
+
+
+@contextmanager
+def _reading(path: Path, theory: str | None) -> Iterator[Store]:
+    opened = False
+    try:
+        with open_store(path, theory) as store:
+            store.execute("SELECT 1")
+            opened = True
+            yield store
+    except StresstypError as error:
+        if opened:
+            raise
+        # The cause is not the visitor's to fix, and its message holds a local path.
+        raise BusyError("The database cannot be read now. Restart stresstyp serve to see why.") from error

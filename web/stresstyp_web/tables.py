@@ -1,31 +1,60 @@
 """Arranges a question's rows for showing. Nothing here changes a value."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from functools import cache
+from html import escape
+from typing import Any, NamedTuple
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
-from stresstyp.theories.dresher_kaye.parameters import NAMES
 from stresstyp_db.answers import Answer, Table
 from stresstyp_db.presentation.formats.documents import Column, displayed
 from stresstyp_web.asking import ParameterError
+from stresstyp_web.links import Links
 
-SYSTEM_COLUMNS = {"id", "system_id", "other_id", "mirror_id", "nearest_system_id", "rival"}
+SYSTEM_COLUMNS = re.compile(r"id|rival|(\w+_)?system_id|other_id|mirror_id")
+STRESS_COLUMNS = re.compile(r"(?!sec_)(\w+_)?stress|predicted")
 HEADINGS = {
     "id": "system",
     "system_id": "system",
     "other_id": "system",
+    "mirror_id": "mirror image",
     "nearest_system_id": "nearest system",
+    "system_ids": "systems",
     "specification_id": "specification",
     "p_volume": "P-volume",
-} | {name: name for name in NAMES}
+}
 PROSE_LENGTH = 40
+ROWS_ON_A_PAGE = 500
 
 
 class Shown(NamedTuple):
-    columns: list[Column]
+    columns: list[tuple[Column, str]]
+    """Each with its class in the style sheet."""
     body: Markup
+
+    @property
+    def stacked(self) -> bool:
+        """Whether, on a phone, each row's prose goes under its figures instead of off to the side."""
+        return any(kind == "prose" for _, kind in self.columns)
+
+
+class Paged(NamedTuple):
+    table: Table
+    total: int
+    page: int
+    pages: int
+
+
+def paged(table: Table, page: int = 1, size: int | None = None) -> Paged:
+    size = size or ROWS_ON_A_PAGE
+    starts = range(0, len(table.rows) or 1, size)
+    if not 1 <= page <= len(starts):
+        raise ParameterError(["page"], f"The pages go from 1 to {len(starts)}.")
+    rows = table.rows[starts[page - 1] : starts[page - 1] + size]
+    return Paged(Table(table.columns, rows, table.notes, table.title), len(table.rows), page, len(starts))
 
 
 def without(table: Table, *columns: str) -> Table:
@@ -51,27 +80,62 @@ def sorted_by(table: Table, sort: str | None) -> Table:
 
 
 def heading(column: str) -> str:
-    """Other columns keep their names, which are those of the exports and the notes."""
     return HEADINGS.get(column) or column.replace("_", " ")
 
 
-def shown(table: Table, linked: bool = True) -> Shown:
-    """Cells read as they do in the terminal. They are joined here, since a template is slow at thousands."""
-    columns = displayed(table)
-    cells = [list(_cells(column, linked)) for column in columns]
+def shown(table: Table, links: Links | None = None, experiment: str | None = None) -> Shown:
+    """Cells read as they do in the terminal. They are joined here, since a template is slow at thousands.
+
+    With `links`, a system leads to its page, for the row's experiment or else `experiment`; a specification leads
+    to the playground, a word's stress to its analyses, and a language to its page.
+    """
+    columns = [(column, _kind(column)) for column in displayed(table)]
+    cells = []
+    for (column, kind), name in zip(columns, table.columns, strict=True):
+        start = f'<td class="{kind}" data-label="{escape(heading(column.name) if links else column.name)}">'
+        addresses = (links and _addresses(table, name, links, experiment)) or [None] * len(table.rows)
+        cells.append(
+            [
+                f'{start}<a href="{escape(address)}">{cell}</a></td>' if address and cell else f"{start}{cell}</td>"
+                for cell, address in zip(map(escape, column.cells), addresses, strict=True)
+            ]
+        )
     return Shown(columns, Markup("".join(f"<tr>{''.join(row)}</tr>\n" for row in zip(*cells, strict=True))))
 
 
-def _cells(column: Column, linked: bool) -> Iterator[str]:
-    prose = any(len(cell) > PROSE_LENGTH for cell in column.cells)
-    kind = "number" if column.numeric else "prose" if prose else "short"
-    links = linked and column.numeric and column.name in SYSTEM_COLUMNS
-    for cell in map(escape, column.cells):
-        yield (
-            f'<td class="{kind}">'
-            + (f'<a href="/systems/{cell}">{cell}</a>' if links and cell else f"{cell}")
-            + "</td>"
-        )
+def _kind(column: Column) -> str:
+    prose = any(len(cell) > PROSE_LENGTH and " " in cell for cell in column.cells)
+    return "number" if column.numeric else "prose" if prose else "short"
+
+
+def _addresses(table: Table, column: str, links: Links, experiment: str | None) -> Sequence[str | None] | None:
+    def each(address: Callable[..., str | None], *beside: str) -> list[str | None]:
+        """The address for a cell and these others of its row, in the row's theory if it names one."""
+        columns = (table.column(n) if n in table.columns else [None] * len(table.rows) for n in ("theory", *beside))
+        return [None if row[0] is None else address(*row) for row in zip(table.column(column), *columns, strict=True)]
+
+    @cache
+    def query(theory: str | None, own: str | None) -> str:
+        return links.url("", theory=theory, experiment=own or (experiment if theory is None else None))
+
+    def system(number: Any, theory: str | None, own: str | None) -> str | None:
+        return f"/systems/{number}{query(theory, own)}" if type(number) is int else None
+
+    def analyses(stress: Any, theory: str | None, word: str | None) -> str | None:
+        whole = word and re.fullmatch("[02]*1[02]*", str(stress)) and re.fullmatch("[CV.]+", word)
+        return links.url("/analyses", theory=theory, word=word, stress=stress) if whole else None
+
+    if SYSTEM_COLUMNS.fullmatch(column):
+        return each(system, "experiment")
+    if STRESS_COLUMNS.fullmatch(column):
+        return each(analyses, "word")
+    if column == "specification_id":
+        return each(lambda spec, theory, word: links.url("/playground", theory=theory, spec=spec, word=word), "word")
+    if column == "language":
+        return each(lambda name, _: links.url("/languages/{language}", language=name))
+    if column == "theory":
+        return each(lambda name, _: links.url("/systems", theory=name))
+    return None
 
 
 def common_notes(answer: Answer) -> list[str]:

@@ -51,6 +51,10 @@ class Option(NamedTuple):
     """Given the Store, the values for a form's menu."""
     completions: Iterable[str] = ()
     """Values for the shell to offer, besides the choices."""
+    applies: Callable[[Any], bool] | None = None
+    """Given the Store, whether it makes sense for that theory. If not, a form leaves it out."""
+    on_screen: int | None = None
+    """For a limit on rows: its default in a terminal's table or on a page. Files and programs get every row."""
 
 
 class Argument(Option):
@@ -94,6 +98,8 @@ class Parameter(NamedTuple):
 
     @property
     def shown_default(self) -> str:
+        if self.option.on_screen is not None:
+            return f"all, but {self.option.on_screen} on screen"
         unsaid = self.required or self.default is None or self.kind is bool or self.repeatable
         return "" if unsaid else str(self.default)
 

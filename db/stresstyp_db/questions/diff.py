@@ -34,7 +34,7 @@ def diff(
             "Take shares from this experiment's input. Default: uniform.", label="Input of", offers=typology_experiments
         ),
     ] = None,
-    words: Annotated[int, Option("How many distinguishing words to list.", low=0)] = SHOWN_WORDS,
+    words: Annotated[int | None, Option("How many distinguishing words to list.", low=0, on_screen=SHOWN_WORDS)] = None,
 ) -> Answer:
     """Show the settings and the words that separate two systems."""
     with at_fault("a"):

@@ -87,8 +87,16 @@ def _by_column(column: str) -> Predicate:
     return passing
 
 
+def has_types(store: Store) -> bool:
+    return bool(store.value("SELECT count(type) FROM systems"))
+
+
+def has_parameters(store: Store) -> bool:
+    return bool(store.value("SELECT kind = 'parameters' FROM theory"))
+
+
 def require_types(store: Store) -> None:
-    if not store.value("SELECT count(type) FROM systems"):
+    if not has_types(store):
         raise StresstypError("This theory's systems have no types or edge classes: those belong to Dresher & Kaye's.")
 
 
@@ -137,17 +145,30 @@ FILTERS = {
     ),
     "type": Filter(
         one_or_more(str),
-        Option("The paper's type. Repeat it for either.", "TYPE", choices=("A", "B", "C", "D"), split=True),
+        Option(
+            "The paper's type. Repeat it for either.",
+            "TYPE",
+            choices=("A", "B", "C", "D"),
+            split=True,
+            applies=has_types,
+        ),
         _by_column("type"),
     ),
     "edge_class": Filter(
         one_or_more(str),
-        Option("The edge class of types C and D.", "CLASS", choices=("1-in", "2-in"), split=True),
+        Option("The edge class of types C and D.", "CLASS", choices=("1-in", "2-in"), split=True, applies=has_types),
         _by_column("edge_class"),
     ),
     "settings": Filter(
         Settings | None,
-        Option("One of its specifications has all these settings.", "NAME=VALUE", "set", label="Has the settings"),
+        Option(
+            "One of its specifications has all these settings.",
+            "NAME=VALUE",
+            "set",
+            label="Has the settings",
+            example="name=value",
+            applies=has_parameters,
+        ),
         _by_settings,
     ),
     "fails": _outcome(

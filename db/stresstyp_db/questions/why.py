@@ -22,7 +22,9 @@ def why(
     store: Store,
     system: SystemArgument,
     experiment: ExperimentOption = "edpl",
-    words: Annotated[int, Option("How many wrong words to list for each rival.", low=0)] = SHOWN_WORDS,
+    words: Annotated[
+        int | None, Option("How many wrong words to list for each rival.", low=0, on_screen=SHOWN_WORDS)
+    ] = None,
 ) -> Answer:
     """Explain why learning a system fails.
 

@@ -25,7 +25,7 @@ RIVAL_NOTE = (
 )
 
 
-def explain(store: Store, stored: Stored, target: int, words: int) -> tuple[list[str], dict[str, Table]]:
+def explain(store: Store, stored: Stored, target: int, words: int | None) -> tuple[list[str], dict[str, Table]]:
     """Findings, and the tables behind them."""
     found, theory = _diagnosis(store, stored, target), theory_of(store)
     shares = stored.experiment.inputs.word_shares(theory.words)

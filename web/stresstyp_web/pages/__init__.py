@@ -4,23 +4,21 @@ from collections.abc import Callable
 
 from fastapi import FastAPI, Request, Response
 
-from stresstyp_web.asking import given_in
-from stresstyp_web.pages import console, experiments, languages, playground, system, systems
+from stresstyp_web.asking import given_in, take
+from stresstyp_web.endpoints import routed
+from stresstyp_web.pages import console, experiments, playground, system, systems
+from stresstyp_web.pages.topics import TOPICS
 from stresstyp_web.pages.visit import Visit
-from stresstyp_web.site import Site
+from stresstyp_web.site import THEORY, Site
 
 PAGES: dict[str, Callable[[Visit], Response]] = {
+    **TOPICS,
     "/": systems.systems_page,
     "/systems": systems.systems_page,
     "/systems/{system}": system.system_page,
-    "/systems/{system}/why": system.why_page,
-    "/diff": system.diff_page,
     "/playground": playground.playground_page,
-    "/analyses": playground.analyses_page,
     "/experiments": experiments.experiments_page,
     "/report": experiments.report_page,
-    "/compare": experiments.compare_page,
-    "/languages": languages.languages_page,
     "/sql": console.console_page,
     "/api": console.api_page,
 }
@@ -28,12 +26,13 @@ PAGES: dict[str, Callable[[Visit], Response]] = {
 
 def add_pages(app: FastAPI, site: Site) -> None:
     for path, page in PAGES.items():
-        app.add_api_route(path, _responder(site, page), include_in_schema=False)
+        app.add_api_route(routed(path), _responder(site, page), include_in_schema=False)
 
 
 def _responder(site: Site, page: Callable[[Visit], Response]) -> Callable[[Request], Response]:
     def respond(request: Request) -> Response:
-        with site.reading() as store:
-            return page(Visit(site, store, given_in(request), request.path_params))
+        given = given_in(request)
+        with site.reading(take(given, THEORY).get("theory")) as store:
+            return page(Visit(site, store, request, given))
 
     return respond

@@ -1,37 +1,46 @@
 """For those who ask their own questions: the SQL console, and the API's reference."""
 
+import re
+
 from fastapi import Response
 
-from stresstyp_db.answers import Table
 from stresstyp_db.questions.cookbook import recipes
-from stresstyp_web import api, public
-from stresstyp_web.asking import ask, read
-from stresstyp_web.endpoints import DESCRIPTION, OUTPUT
+from stresstyp_web import public
+from stresstyp_web.api import ENDPOINTS
+from stresstyp_web.asking import Given, read
+from stresstyp_web.endpoints import DESCRIPTION, SHARED
 from stresstyp_web.pages.visit import Visit
 
-ROWS_ON_THE_PAGE = 1_000
+# Strings, quoted names and comments come first, so that a $ in one is passed over.
+_TOKENS = re.compile(r"""'[^']*'?|"[^"]*"?|--[^\n]*|/\*.*?(?:\*/|\Z)|(\$\w*\$).*?(?:\1|\Z)|\$(\w+)|[\w$]+""", re.DOTALL)
 
 
 def console_page(visit: Visit) -> Response:
+    query = next(iter(visit.given.get("q", [])), "")
+    fields = _fields(query, visit.given)
+    visit.given["param"] = [f"{name}={value}" for name, value in fields.items() if value]
+    visit.typed = {name: values for name, values in visit.given.items() if values}
     with visit.trying():
-        if visit.given.keys() - {"q", "param"} or visit.given.get("q"):
-            result = ask(visit.site.sql, visit.store, visit.given)
-            visit.show(total=len(result.rows), table=Table(result.columns, result.rows[:ROWS_ON_THE_PAGE]))
+        if visit.given.keys() - {"q", "param"} or (query and all(fields.values())):
+            visit.answer("sql")
     schema = public.schema(visit.store)
     columns: dict[str, list[tuple[str, str]]] = {}
     for relation, column, about in schema["columns"].rows:
         columns.setdefault(relation, []).append((column, about))
+    relations = schema["relations"].rows
     return visit.render(
-        "console.html", relations=schema["relations"].rows, columns=columns, recipes=recipes(), limits=visit.site.limits
+        "console.html", query=query, fields=fields, relations=relations, columns=columns, recipes=recipes()
     )
+
+
+def _fields(query: str, given: Given) -> dict[str, str]:
+    """Each $name of the query with its value, taken from the form's own field or else from `param`."""
+    pairs = (pair.partition("=") for pair in given.pop("param", []))
+    values = {name.strip().removeprefix("$").lower(): value for name, _, value in pairs}
+    values |= {name[1:].lower(): "".join(given.pop(name)[:1]) for name in list(given) if name.startswith("$")}
+    return {name.lower(): values.get(name.lower(), "") for _, name in _TOKENS.findall(query) if name}
 
 
 def api_page(visit: Visit) -> Response:
     read(visit.given)
-    return visit.render(
-        "api.html",
-        endpoints=api.endpoints(visit.site),
-        output=OUTPUT,
-        description=DESCRIPTION,
-        limits=visit.site.limits,
-    )
+    return visit.render("api.html", endpoints=ENDPOINTS.values(), shared=SHARED, description=DESCRIPTION)

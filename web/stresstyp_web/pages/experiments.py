@@ -1,13 +1,10 @@
-"""The stored experiments, the paper's tables, and two experiments compared."""
+"""The stored experiments, and the paper's tables."""
 
 from fastapi import Response
 
 from stresstyp_db.presentation.plots.outcomes import MOST_SERIES
-from stresstyp_db.questions.compare import compare
-from stresstyp_db.questions.experiments import experiments, summarise_runs
 from stresstyp_db.questions.lookup import typology_experiments
-from stresstyp_db.questions.report import report
-from stresstyp_web.asking import ask
+from stresstyp_db.questions.selection import has_types
 from stresstyp_web.pages.visit import Visit
 
 FIGURES = {
@@ -18,10 +15,8 @@ FIGURES = {
 
 
 def experiments_page(visit: Visit) -> Response:
-    stored = ask(experiments, visit.store, visit.given)
-    names = typology_experiments(visit.store)
     return visit.render(
-        "experiments.html", stored=stored, experiments=names, summary=summarise_runs(visit.store, names)
+        "experiments.html", stored=visit.ask("experiments", visit.given), outcomes=visit.ask("outcomes", {})
     )
 
 
@@ -29,14 +24,9 @@ def report_page(visit: Visit) -> Response:
     names = typology_experiments(visit.store)
     chosen = visit.given.get("experiment") or names
     with visit.trying():
-        visit.show(answer=ask(report, visit.store, visit.given))
+        visit.answer("report")
+    figures = {name: caption for name, caption in FIGURES.items() if name != "types" or has_types(visit.store)}
     series = len(set(chosen) & set(names))
     return visit.render(
-        "report.html", experiments=names, chosen=chosen, series=series, most_series=MOST_SERIES, figures=FIGURES
+        "report.html", experiments=names, chosen=chosen, series=series, most_series=MOST_SERIES, figures=figures
     )
-
-
-def compare_page(visit: Visit) -> Response:
-    with visit.trying():
-        visit.show(table=ask(compare, visit.store, visit.given))
-    return visit.render("compare.html", experiments=typology_experiments(visit.store))

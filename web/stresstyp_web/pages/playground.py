@@ -1,57 +1,77 @@
-"""Set the parameters and see a word parsed; or go the other way, from a stressed word to its analyses."""
+"""Choose a grammar and see a word parsed."""
+
+import re
 
 from fastapi import Response
 
 from stresstyp.errors import StresstypError
-from stresstyp.theories.dresher_kaye.parameters import NAMES, PARAMETERS, Specification, read_settings
-from stresstyp_db.answers import Answer
+from stresstyp.theories.parameters import Parametric
+from stresstyp.theories.theory import Theory
 from stresstyp_db.declarations import Option, Parameter
-from stresstyp_db.questions.analyses import analyses
-from stresstyp_db.questions.parse import parse
-from stresstyp_db.questions.systems import systems
-from stresstyp_web.asking import ParameterError, ask, read
-from stresstyp_web.links import command, url
+from stresstyp_db.questions.lookup import ATTESTING
+from stresstyp_db.questions.stored_theory import theory_of
+from stresstyp_web.asking import ParameterError, read, take
 from stresstyp_web.pages.languages import attesting_languages
 from stresstyp_web.pages.visit import Visit
 
 FIRST_WORD = "CV.CV.CVC.CVV.CV"
-# Syllabic trochees from the left, as in Pintupi.
-FIRST_GRAMMAR = Specification.from_id(0)._replace(bounded="on", sec_stress="on")
+FIRST_LANGUAGE = "Pintupi"
+WORD = Parameter("word", str, Option("Of CV, CVC and CVV, or of L and H.", example=FIRST_WORD))
+SPECIFICATION = Parameter("spec", int, Option("All the settings at once."))
+UNFINISHED = re.compile(r"((CV[CV]?|[LH])[\s.-]+)*C", re.IGNORECASE)
+"""Not yet a word, but the start of one."""
 
 
 def playground_page(visit: Visit) -> Response:
-    """`spec` gives all the settings at once, and a parameter given by name overrides it."""
-    store, spec = visit.store, FIRST_GRAMMAR
+    """`spec` gives a whole grammar, and what the form gives overrides it."""
+    theory = theory_of(visit.store)
+    word, specification = next(iter(visit.given.get("word", [])), _first_word(theory)), _first_grammar(visit, theory)
     with visit.trying():
-        chosen = read(
-            visit.given,
-            Parameter("word", str, Option("")),
-            Parameter("spec", int, Option("")),
-            *(Parameter(name, str, Option("")) for name in NAMES),
-        )
-        word = chosen.pop("word", FIRST_WORD)
+        chosen = take(visit.given, WORD, SPECIFICATION)
         try:
-            spec = Specification.from_id(chosen.pop("spec", spec.id))
+            specification = theory.checked_specification(chosen.get("spec", specification))
         except StresstypError as error:
-            raise ParameterError(["spec"], str(error)) from error
-        spec = spec._replace(**read_settings(chosen))
-        answer = ask(parse, store, {"word": [word], "spec": [str(spec.id)], "steps": ["true"]})
-        assert isinstance(answer, Answer)
-        (system,) = systems(store, system=f"spec:{spec.id}").records()
-        attesting, _ = attesting_languages(store, system["id"])
-        visit.show(parsed=answer["parses"].records()[0], steps=answer["steps"], system=system, languages=attesting)
-    return visit.render("playground.html", parameters=PARAMETERS, spec=spec, first_word=FIRST_WORD)
-
-
-def analyses_page(visit: Visit) -> Response:
-    answer = ask(analyses, visit.store, visit.given)
-    (datum,) = answer["datum"].records()
-    word, stress = datum["word"], datum["stress"]
+            raise ParameterError(["spec"], error.message) from error
+        assert isinstance(theory, Parametric)
+        specification = _switched(visit, theory, specification)
+        asked = visit.ask("parse", {"word": [word], "spec": [str(specification)], "steps": ["true"]})
+        (parsed,) = asked.result["parses"].records()
+        query = (
+            "SELECT s.id, description FROM systems AS s JOIN specifications AS g ON s.id = system_id WHERE g.id = :id"
+        )
+        (system,) = visit.store.table(query, id=specification).records()
+        languages, _ = attesting_languages(visit.store, system["id"])
+        visit.show(asked=asked, parsed=parsed, parse=theory.parse(parsed["word"], specification))
+        visit.show(system=system, languages=languages)
+    visit.controls([WORD])
     return visit.render(
-        "answer.html",
-        title=f"What stresses {word} as {stress}",
-        answer=answer,
-        links={"This word in the playground": url("/playground", word=word)},
-        equivalent=command("analyses", word, stress, grammar=visit.given.get("grammar")),
-        api="/api/analyses",
+        "playground.html",
+        word=word,
+        unfinished=bool(UNFINISHED.fullmatch(word.strip())),
+        parameters=theory.space.parameters,
+        settings=theory.space.settings(specification),
     )
+
+
+def _first_word(theory: Theory) -> str:
+    """A user's theory can answer only for its own words."""
+    if FIRST_WORD in theory.words:
+        return FIRST_WORD
+    return min(theory.words, key=lambda word: abs(word.count(".") - FIRST_WORD.count(".")))
+
+
+def _first_grammar(visit: Visit, theory: Theory) -> int:
+    """A familiar language's, with its plainest feet."""
+    found = visit.store.column(
+        f"""SELECT id FROM specifications WHERE system_id = (
+            SELECT min(system_id) FROM attestations WHERE language = :language AND {ATTESTING}
+        ) ORDER BY id""",
+        language=FIRST_LANGUAGE,
+    )
+    return theory.plainest(found) if found else 0
+
+
+def _switched(visit: Visit, theory: Parametric, specification: int) -> int:
+    space = theory.space
+    given = read(visit.given, *(Parameter(name, str, Option("")) for name in space.names))
+    return space.number(space.settings(specification) | space.read_settings(given))

@@ -1,81 +1,59 @@
-"""One system, why it is hard to learn, and what separates it from another."""
+"""One system: its grammars, words, languages and neighbours, and how learners fare on it."""
+
+from typing import Any
 
 from fastapi import Response
 from fastapi.responses import RedirectResponse
 
 from stresstyp_db.declarations import Option, Parameter
-from stresstyp_db.questions.diff import diff
-from stresstyp_db.questions.lookup import find_experiment, find_system
-from stresstyp_db.questions.show import show
-from stresstyp_db.questions.why import why
-from stresstyp_web.asking import ParameterError, ask, read
-from stresstyp_web.links import command, url
+from stresstyp_db.questions.lookup import LEARNED, find_experiment
+from stresstyp_db.questions.stored_theory import theory_of
+from stresstyp_db.questions.why import EXPLAINERS
+from stresstyp_web.asking import ParameterError, read
 from stresstyp_web.pages.languages import attesting_languages
-from stresstyp_web.pages.systems import TYPES
 from stresstyp_web.pages.visit import Visit
+
+RUN = Parameter("experiment", str, Option("")), Parameter("repeat", int, Option(""))
 
 
 def system_page(visit: Visit) -> Response:
-    store, name = visit.store, visit.path["system"]
-    chosen = read(visit.given, Parameter("experiment", str, Option("")), Parameter("repeat", int, Option("")))
-    answer = show(store, name)
-    system = answer["system"].column("id")[0]
-    if "accounts" in answer.sections and set(answer["accounts"].column("system_id")) != {system}:
+    (name,), chosen = visit.in_path["system"], read(visit.given, *RUN)
+    asked = visit.ask("show", visit.in_path)
+    answer = asked.result
+    system = answer["system"].records()[0]
+    if "accounts" in answer.sections and set(answer["accounts"].column("system_id")) != {system["id"]}:
         # Several systems fit this language, or its sources disagree. One system's page would hide that.
-        return RedirectResponse(url("/languages", search=name))
-    if name != str(system):
-        return RedirectResponse(url(f"/systems/{system}", **chosen))
+        return RedirectResponse(visit.url("/languages", search=name))
+    if name != str(system["id"]):
+        return RedirectResponse(visit.url(f"/systems/{system['id']}", **chosen))
 
     results = {row["experiment"]: row for row in answer["results"].records()}
-    experiment, repeat = chosen.get("experiment", next(iter(results), None)), chosen.get("repeat", 1)
+    visit.experiment = chosen.get("experiment")
+    experiment = chosen.get("experiment", next(iter(results), None))
     with visit.trying():
-        if experiment is not None:
-            stored = find_experiment(store, experiment)
-            if stored.name not in results:
-                raise ParameterError(["experiment"], f"{stored.name} was never run on system {system}.")
-            result = results[stored.name]
-            if not 1 <= repeat <= result["runs"]:
-                raise ParameterError(["repeat"], f"The runs of {stored.name} here go from 1 to {result['runs']}.")
-            explainable = "parameters" in stored.experiment.learner.modules
-            visit.show(result=result, explainable=explainable)
-    attesting, compatible = attesting_languages(store, system)
-    return visit.render(
-        "system.html",
-        answer=answer,
-        system=answer["system"].records()[0],
-        attesting=attesting,
-        compatible=compatible,
-        experiment=experiment,
+        if experiment is not None and (stored := find_experiment(visit.store, experiment)).name in results:
+            explainable = stored.experiment.learner.kind_on(theory_of(visit.store)) in EXPLAINERS
+            visit.show(run=_run(visit, results[stored.name], chosen.get("repeat")), explainable=explainable)
+    theory = theory_of(visit.store)
+    examples = [
+        (row["word"], row["specification_id"], theory.parse(row["word"], row["specification_id"]))
+        for row in answer["examples"].records()
+    ]
+    attesting, compatible = attesting_languages(visit.store, system["id"])
+    visit.show(system=system, examples=examples, attesting=attesting, compatible=compatible, types=theory.types)
+    return visit.render("system.html", asked=asked, answer=answer, experiment=experiment)
+
+
+def _run(visit: Visit, result: dict[str, Any], repeat: int | None) -> dict[str, Any]:
+    """The run that was asked for, or else the first that failed, since that is the one to explain."""
+    runs = visit.store.table(
+        f"""SELECT repeat, {LEARNED} AS succeeded, iterations FROM runs
+        WHERE experiment = :name AND system_id = :system AND repeat = coalesce(:repeat, repeat)
+        ORDER BY succeeded, repeat LIMIT 1""",
+        name=result["experiment"],
+        system=result["system_id"],
         repeat=repeat,
-        types=TYPES,
-    )
-
-
-def why_page(visit: Visit) -> Response:
-    store = visit.store
-    options = read(visit.given, Parameter("experiment", str, Option("")), Parameter("words", int, Option("")))
-    system = find_system(store, visit.path["system"])
-    given = visit.given | {"system": [str(system)]}
-    answer = visit.site.answers.recall(store, ("why", repr(given)), lambda: ask(why, store, given))
-    return visit.render(
-        "answer.html",
-        title=f"Why learning system {system} fails",
-        answer=answer,
-        links={f"System {system}": url(f"/systems/{system}", experiment=options.get("experiment"))},
-        equivalent=command("why", system, **options),
-        api=f"/api/systems/{system}/why",
-    )
-
-
-def diff_page(visit: Visit) -> Response:
-    answer = ask(diff, visit.store, visit.given)
-    (summary,) = answer["summary"].records()
-    pair = summary["a"], summary["b"]
-    return visit.render(
-        "answer.html",
-        title=f"System {pair[0]} (a) and system {pair[1]} (b)",
-        answer=answer,
-        links={f"System {system}": f"/systems/{system}" for system in pair},
-        equivalent=command("diff", *pair, experiment=visit.given.get("experiment"), words=visit.given.get("words")),
-        api="/api/diff",
-    )
+    ).records()
+    if not runs:
+        raise ParameterError(["repeat"], f"The runs of {result['experiment']} here go from 1 to {result['runs']}.")
+    return result | runs[0]

@@ -1,25 +1,19 @@
 """The systems: filters, the map and the table."""
 
-from typing import NamedTuple
+from html import escape
+from typing import Any, NamedTuple
 
 from fastapi import Response
+from markupsafe import Markup
 
 from stresstyp_db.answers import counted
-from stresstyp_db.declarations import Option, Parameter
 from stresstyp_db.questions.lookup import typology_experiments
+from stresstyp_db.questions.stored_theory import theory_of
 from stresstyp_db.questions.systems import systems
-from stresstyp_db.store import Store
-from stresstyp_web.asking import ask, parameters_of, read, take
-from stresstyp_web.links import command
+from stresstyp_web.api import ENDPOINTS
+from stresstyp_web.asking import read
 from stresstyp_web.pages.visit import Visit
-from stresstyp_web.tables import sorted_by
 
-TYPES = {
-    "A": "Secondary stress",
-    "B": "No secondary stress; has an unbounded analysis",
-    "C": "Neither; has a quantity-sensitive analysis without degenerate feet",
-    "D": "The rest",
-}
 SHADES = {
     "always": "all",
     "mostly": "half or more",
@@ -27,46 +21,75 @@ SHADES = {
     "never": "none",
     "unrun": "not run",
 }
+MOST_NUMBERED_CELLS = 400
+LARGEST_VOLUME_IN_FOURS = 10_000
 
 
-class Cell(NamedTuple):
-    id: int
-    classes: str
-    label: str
+class Group(NamedTuple):
+    name: str
+    about: str
+    size: int
+    cells: Markup
 
 
 def systems_page(visit: Visit) -> Response:
-    store, given = visit.store, visit.given
-    experiments = typology_experiments(store)
+    parameters = ENDPOINTS["systems"].parameters
     with visit.trying():
-        sort = take(given, Parameter("sort", str, Option(""))).get("sort")
-        table = sorted_by(ask(systems, store, given), sort)
-        named = [
-            name for key in ("experiment", "fails", "never_learns", "always_learns") for name in given.get(key, [])
-        ]
-        coloured_by = next(iter(named + experiments), None)
+        asked = visit.answer("systems")
+        # Filters come before the experiment that is merely shown, so that a click leads to a run that they chose.
+        on_experiments = [each.name for each in parameters if each.option.offers is typology_experiments]
+        named = [name for key in sorted(on_experiments, key="experiment".__eq__) for name in asked.given.get(key, [])]
+        visit.experiment = next(iter(named), None)
+        coloured_by = visit.experiment or next(iter(typology_experiments(visit.store)), None)
+        compatible = read(asked.given, *parameters).get("compatible", False)
+        everything = systems(visit.store, experiment=coloured_by, compatible=compatible)
+        chosen = set(asked.result.column("id"))
+        visit.show(
+            groups=_map(visit, everything.records(), chosen),
+            coloured_by=coloured_by,
+            filtered=len(chosen) < len(everything.rows),
+            dense=len(everything.rows) > MOST_NUMBERED_CELLS,
+            map_notes=[note for note in everything.notes if note not in asked.result.notes],
+        )
+    size = visit.store.value("SELECT count(*) FROM systems")
+    return visit.render("systems.html", controls=visit.controls(parameters), shades=SHADES, size=size)
 
-        options = read(given, *parameters_of(systems))
-        groups, notes = _map(store, coloured_by, options.get("compatible", False), set(table.column("id")))
-        options |= {"set": options.pop("settings", None), "unattested": options.get("attested") is False}
-        visit.show(table=table, sort=sort, groups=groups, coloured_by=coloured_by, options=options)
-        visit.show(notes=list(dict.fromkeys(table.notes + notes)), equivalent=command("systems", **options))
-    return visit.render("systems.html", controls=visit.controls(systems), types=TYPES, shades=SHADES)
+
+def _map(visit: Visit, everything: list[dict[str, Any]], chosen: set[int]) -> list[Group]:
+    """By type, if the theory has types, and otherwise by P-volume."""
+    types, query = theory_of(visit.store).types, escape(visit.url("", experiment=visit.experiment))
+    base = 4 if max(system["p_volume"] for system in everything) <= LARGEST_VOLUME_IN_FOURS else 10
+    cells: dict[Any, list[str]] = {}
+    for system in sorted(everything, key=lambda system: system["id"]):
+        group = system["type"] if types else _power_below(system["p_volume"], base)
+        cells.setdefault(group, []).append(_cell(system, system["id"] in chosen, query))
+    return [
+        Group(
+            f"Type {group}" if types else f"P-volume {group:,} to {group * base - 1:,}",
+            types.get(group, ""),
+            len(members),
+            Markup("".join(members)),
+        )
+        for group, members in sorted(cells.items(), reverse=not types)
+    ]
 
 
-def _map(
-    store: Store, experiment: str | None, compatible: bool, chosen: set[int]
-) -> tuple[dict[str, list[Cell]], list[str]]:
-    everything = systems(store, experiment=experiment, compatible=compatible)
-    groups: dict[str, list[Cell]] = {kind: [] for kind in TYPES}
-    for system in sorted_by(everything, "id").records():
-        runs, learned = system.get("runs", 0), system.get("learned")
-        marks = {"attested": system["attested"], "excluded": system["id"] not in chosen}
-        facts = [f"{learned} of {counted(runs, 'run')} learned it" if runs else "never run"]
-        words = [mark for mark, holds in marks.items() if holds]
-        label = f"System {system['id']}, {', '.join(facts + words)}: {system['description']}"
-        groups[system["type"]].append(Cell(system["id"], " ".join([_shade(learned or 0, runs), *words]), label))
-    return groups, everything.notes
+def _power_below(number: int, base: int) -> int:
+    power = 1
+    while power * base <= number:
+        power *= base
+    return power
+
+
+def _cell(system: dict[str, Any], chosen: bool, query: str) -> str:
+    """Written here, since a template is slow at thousands."""
+    number, runs, learned = system["id"], system.get("runs", 0), system.get("learned")
+    marks = ["attested"] * system["attested"] + ["excluded"] * (not chosen)
+    facts = ", ".join([f"{learned} of {counted(runs, 'run')} learned it" if runs else "never run", *marks])
+    return (
+        f'<a class="cell {" ".join([_shade(learned or 0, runs), *marks])}" href="/systems/{number}{query}" '
+        f'title="System {number}, {facts}: {escape(system["description"])}">{number}</a>'
+    )
 
 
 def _shade(learned: int, runs: int) -> str:

@@ -1,23 +1,51 @@
 """One request for a page."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+from urllib.parse import quote
 
-from fastapi import Response
+from fastapi import Request, Response
 
-from stresstyp.errors import StresstypError
+from stresstyp.errors import StresstypError, worded
+from stresstyp.theories.theory import CONSTRAINTS, PARAMETERS
+from stresstyp_db.answers import Table
+from stresstyp_db.declarations import Option, Parameter
 from stresstyp_db.store import Store
-from stresstyp_web.asking import Given, parameters_of, status_of
+from stresstyp_web import navigation
+from stresstyp_web.api import ENDPOINTS
+from stresstyp_web.asking import Given, ParameterError, given_in, read, status_of, take
+from stresstyp_web.downloads import SECTION, SORT, arranged
 from stresstyp_web.forms import Control, controls
+from stresstyp_web.links import Links
+from stresstyp_web.pages.asked import Asked
 from stresstyp_web.rendering import render
 from stresstyp_web.site import Site
+from stresstyp_web.tables import Shown, paged, shown
+from stresstyp_web.terms import Glossary
+
+FIRST_LEARNERS = {PARAMETERS: "edpl", CONSTRAINTS: "luce-restart"}
+PAGE = Parameter("page", int, Option("Which page of a long table."))
 
 
 class Visit:
-    def __init__(self, site: Site, store: Store, given: Given, path: Mapping[str, str]) -> None:
-        self.site, self.store, self.given, self.path = site, store, given, path
-        self._typed = {name: values for name, values in given.items() if values}
-        self._problem: StresstypError | None = None
+    """Templates know it as `visit`."""
+
+    def __init__(self, site: Site, store: Store, request: Request, given: Given) -> None:
+        self.site, self.store, self.path, self.given = site, store, request.scope["path"], given
+        self.in_path: Given = {name: [value] for name, value in request.path_params.items()}
+        self.typed = {name: values for name, values in given.items() if values}
+        """What the URL gives, whatever a page has since taken from `given`."""
+        ((theory, self.kind, self.title),) = store.rows("SELECT name, kind, title FROM theory")
+        self.links = Links(theory, site.own_theory)
+        self.url, self.command = self.links.url, self.links.command
+        self.entry = navigation.entry_for(self.path)
+        self.glossary = Glossary()
+        self.problem: StresstypError | None = None
+        self.experiment: str | None = None
+        """The one that links to systems keep."""
+        self._labels: dict[str, str] = {}
+        self._sources: set[str] = set()
         self._values: dict[str, object] = {}
 
     @contextmanager
@@ -26,15 +54,83 @@ class Visit:
         try:
             yield
         except StresstypError as error:
-            self._problem = error
+            self.problem = error
 
-    def controls(self, question: Callable[..., object]) -> list[Control]:
-        """A question's form, filled in as the URL has it."""
-        return [each for parameter in parameters_of(question) for each in controls(parameter, self.store, self._typed)]
+    def ask(self, name: str, given: Given) -> Asked:
+        """Put an endpoint's question."""
+        endpoint = ENDPOINTS[name]
+        arguments = read(given, *endpoint.parameters)
+        limits = [p for p in endpoint.parameters if p.option.on_screen is not None and p.keyword not in arguments]
+        arguments |= {each.keyword: each.option.on_screen for each in limits}
+        result = self.site.answer(endpoint.question, arguments, self.store, endpoint.cost)
+        return Asked(result, endpoint, {key: values for key, values in given.items() if values}, self.links, limits)
+
+    def answer(self, name: str) -> Asked:
+        """Put the page's own question, and show the section, order and page that the URL asks for."""
+        view = take(self.given, SECTION, SORT, PAGE)
+        asked = self.ask(name, self.given | self.in_path)
+        result = arranged(asked.result, view.get("section"), view.get("sort"))
+        single = paged(result, view.get("page", 1)) if isinstance(result, Table) else None
+        self.show(asked=asked, single=single, section=view.get("section"), sort=view.get("sort"))
+        return asked
+
+    def controls(self, parameters: Iterable[Parameter]) -> list[Control]:
+        """A form's controls, filled in as the URL has them. A mistake is then worded with their labels."""
+        found = [each for parameter in parameters for each in controls(parameter, self.store, self.typed)]
+        self._labels |= {each.parameter.name: each.parameter.label for each in found}
+        return found
+
+    def here(self, **changes: object) -> str:
+        """This page's address with these changes, at its first page."""
+        values: dict[str, Any] = {**self.typed, "page": None, **changes}
+        return self.url(quote(self.path), **values)
+
+    def run_command(self, **options: object) -> str:
+        """What fills a page that has no runs to show."""
+        return self.command("run", FIRST_LEARNERS[self.kind], **options)
+
+    def switches(self) -> dict[str, str]:
+        """Each theory, with the nearest thing to this page in it."""
+        path = self.entry.path if "system" in self.in_path else quote(self.path)
+        kept = {name: values for name, values in self.typed.items() if name in navigation.PORTABLE}
+        own = self.links.theory
+        return {
+            name: self.here() if name == own else self.url(path, theory=name, **kept) for name in self.site.theories()
+        }
+
+    def shown(self, table: Table, linked: bool = True) -> Shown:
+        if linked and "source" in table.columns and "licence" not in table.columns:
+            self._sources.update(table.column("source"))
+        return shown(table, self.links if linked else None, self.experiment)
+
+    def cited(self) -> list[tuple[str, str, str]]:
+        """The name, citation and licence of each source in the tables shown so far."""
+        rows = self.store.rows("SELECT name, citation, licence FROM sources ORDER BY name") if self._sources else []
+        return [row for row in rows if row[0] in self._sources]
+
+    @property
+    def message(self) -> str:
+        """The mistake, in the words of the form."""
+        if not isinstance(self.problem, ParameterError):
+            return str(self.problem)
+        fields = ", ".join(self._labels.get(name, name) for name in self.problem.parameters)
+        reason = worded(self.problem.reason, lambda name: f"“{self._labels[name]}”" if name in self._labels else name)
+        return f"{fields}: {reason}" if fields else reason
 
     def show(self, **values: object) -> None:
         self._values |= values
 
     def render(self, template: str, **values: object) -> Response:
-        status = status_of(self._problem) if self._problem else 200
-        return render(template, status, given=self._typed, problem=self._problem, **self._values, **values)
+        status = status_of(self.problem) if self.problem else 200
+        return render(template, status, visit=self, **self._values | values)
+
+
+def error_page(request: Request, status: int, message: str) -> Response:
+    """With the menu of the theory that was asked for, if that can be read, or else the served one's."""
+    site: Site = request.app.state.site
+    for theory in (*given_in(request).get("theory", [])[:1], None):
+        with suppress(StresstypError), site.reading(theory) as store:
+            visit = Visit(site, store, request, {})
+            visit.path = visit.entry.path
+            return render("error.html", status, visit=visit, message=message)
+    return render("error.html", status, visit=None, message=message)

@@ -1,40 +1,82 @@
 // Conveniences only: every page works without them.
 "use strict";
 
-async function fetchPart(address, id) {
-  const response = await fetch(address);
-  const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  const part = page.getElementById(id);
-  return part ? [...part.childNodes] : [page.querySelector(".problem") ?? unreachable()];
+const SLOW_MS = 250;
+const working = document.getElementById("working");
+let slowTimer;
+
+function showWorking(busy) {
+  clearTimeout(slowTimer);
+  working.hidden = true;
+  if (busy) slowTimer = setTimeout(() => (working.hidden = false), SLOW_MS);
 }
 
-function unreachable() {
-  const message = document.createElement("p");
-  message.className = "problem";
-  message.textContent = "The server gave no answer. Is stresstyp serve still running?";
-  return message;
+function paragraph(className, text) {
+  return Object.assign(document.createElement("p"), { className, textContent: text });
 }
+
+// The element with this id in another page, or one that holds the reason why there is none.
+async function fetchPart(address, id, options) {
+  let page;
+  try {
+    page = new DOMParser().parseFromString(await (await fetch(address, options)).text(), "text/html");
+  } catch {
+    page = null;
+  }
+  for (const list of ["#terms dl", "#citations dl"]) {
+    const own = document.querySelector(list);
+    const added = [...(page?.querySelectorAll(`${list} > div`) ?? [])];
+    own.append(...added.filter((entry) => !own.textContent.includes(entry.textContent)));
+  }
+  const fallback = document.createElement("div");
+  const silence = "The server gave no answer. Is stresstyp serve still running?";
+  fallback.append(page?.querySelector(".problem")?.cloneNode(true) ?? paragraph("problem", silence));
+  return page?.getElementById(id) ?? fallback;
+}
+
+function watchPlots(within) {
+  for (const image of within.querySelectorAll(".plot img")) {
+    const loading = image.parentElement.querySelector(".loading");
+    const settle = async () => {
+      loading.hidden = true;
+      if (!image.naturalWidth) image.replaceWith(...(await fetchPart(image.src, "none")).childNodes);
+    };
+    loading.hidden = false;
+    if (image.complete) settle();
+    else for (const ending of ["load", "error"]) image.addEventListener(ending, settle);
+  }
+}
+watchPlots(document);
 
 // A slow answer takes the place of its link once it is ready.
 for (const link of document.querySelectorAll("a[data-include]")) {
-  fetchPart(link.href, "answer").then(
-    (nodes) => link.closest(".included").replaceChildren(...nodes),
-    () => link.parentElement.after(unreachable()),
-  );
+  const place = link.closest(".included");
+  place.replaceChildren(paragraph("loading", "Replaying the runs that failed…"));
+  fetchPart(link.href, "answer").then((part) => place.replaceChildren(...part.childNodes));
 }
 
 // A live form redraws its outcome on each change, and keeps the address in step for sharing.
 for (const form of document.querySelectorAll("form[data-live]")) {
+  const outcome = document.getElementById(form.dataset.live);
   let latest = 0;
-  form.addEventListener("input", async () => {
+  form.addEventListener("input", async (event) => {
     const turn = ++latest;
     const address = `${form.getAttribute("action")}?${new URLSearchParams(new FormData(form))}`;
-    const nodes = await fetchPart(address, form.dataset.live).catch(() => [unreachable()]);
+    showWorking(true);
+    const part = await fetchPart(address, outcome.id);
     // Answers can arrive out of order, and an old one must not stand beside newer settings.
-    if (turn === latest) {
-      document.getElementById(form.dataset.live).replaceChildren(...nodes);
-      history.replaceState(null, "", address);
+    if (turn !== latest) return;
+    showWorking(false);
+    const typing = event.target.type === "text" && ("unfinished" in part.dataset || !event.target.value.trim());
+    outcome.classList.toggle("stale", typing);
+    if (typing) {
+      outcome.querySelector(".problem")?.remove();
+      return;
     }
+    outcome.replaceChildren(...part.childNodes);
+    watchPlots(outcome);
+    if (part.id) document.querySelector(".theories").replaceWith(part.ownerDocument.querySelector(".theories"));
+    history.replaceState(null, "", address);
   });
 }
 
@@ -46,6 +88,19 @@ for (const form of document.forms) {
     for (const [name, value] of entries) if (value.trim()) formData.append(name, value);
   });
 }
+
+// A page that is slow to come says so. A download leaves this page as it is.
+addEventListener("submit", (event) => showWorking(!event.defaultPrevented && !event.submitter?.name.startsWith("save")));
+addEventListener("click", (event) => {
+  const link = event.target.closest("a[href]:not([download])");
+  const leaves = link && link.pathname + link.search !== location.pathname + location.search;
+  if (leaves && !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey)) showWorking(true);
+});
+addEventListener("hashchange", () => showWorking(false));
+window.navigation?.addEventListener("navigatesuccess", () => showWorking(false));
+
+// A page that the browser kept for Back has the controls as they were left, and results that may since be gone.
+addEventListener("pageshow", (event) => event.persisted && location.reload());
 
 document.querySelector("textarea")?.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.target.form.requestSubmit();

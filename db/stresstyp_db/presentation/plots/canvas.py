@@ -2,6 +2,7 @@
 
 import textwrap
 from pathlib import Path
+from threading import Lock
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from stresstyp.errors import StresstypError
@@ -21,9 +22,11 @@ MARKERS = "osD^vP*Xph<>"
 LINE_CHARACTERS, LINE_INCHES = 80, 0.18
 SIDE_CHARACTERS, SIDE_LABELS = 20, 18
 
+_rendering = Lock()
+
 
 def new_figure(height: float = 3.6) -> "Figure":
-    """A figure as wide as a printed page. It uses no global state, so threads can draw at once."""
+    """A figure as wide as a printed page. It uses no global state, so threads can make figures at once."""
     from matplotlib.figure import Figure
 
     return Figure(figsize=(PAGE_WIDTH_INCHES, height), layout="constrained")
@@ -76,7 +79,9 @@ def image_format(path: Path) -> str:
 
 
 def write_figure(figure: "Figure", out: BinaryIO | Path, kind: str) -> None:
-    figure.savefig(out, format=kind, dpi=300)
+    # Matplotlib's fonts, and its parser of tick labels, are shared between threads.
+    with _rendering:
+        figure.savefig(out, format=kind, dpi=300)
 
 
 def save_figure(figure: "Figure", path: Path) -> None:

@@ -1,0 +1,97 @@
+"""An answer as a file, in any format, under a name of its own."""
+
+import hashlib
+import io
+import json
+import re
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from fastapi import Response
+
+from stresstyp.errors import StresstypError
+from stresstyp_db.answers import Answer, Table, section_of
+from stresstyp_db.declarations import Option, Parameter
+from stresstyp_db.presentation.formats import Format, save, write_text
+from stresstyp_web.asking import Given, ParameterError
+from stresstyp_web.tables import sorted_by
+
+NOTES_HEADER = "Stresstyp-Notes"
+LONGEST_NAME = 80
+SELF_EVIDENT = {"a", "b", "experiment", "language", "section", "stress", "system", "theory", "word"}
+"""In a file's name, these parameters' values stand alone."""
+
+
+class Kind(NamedTuple):
+    label: str
+    suffix: str
+    media_type: str = "text/plain"
+
+
+KINDS = {
+    "csv": Kind("CSV", ".csv", "text/csv"),
+    "tsv": Kind("TSV", ".tsv", "text/tab-separated-values"),
+    "xlsx": Kind("Excel", ".xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
+    "json": Kind("JSON", ".json", "application/json"),
+    "parquet": Kind("Parquet", ".parquet", "application/vnd.apache.parquet"),
+    "markdown": Kind("Markdown", ".md"),
+    "latex": Kind("LaTeX", ".tex"),
+    "table": Kind("Text", ".txt"),
+}
+FORMAT = Parameter("format", str, Option("The answer's format.", choices=tuple(KINDS)), "json")
+SECTION = Parameter("section", str, Option("Of an answer with several tables, give only this one."))
+SORT = Parameter("sort", str, Option("Order a single table by this column; with a leading - it falls."))
+OUTPUT = (FORMAT, SECTION, SORT)
+
+
+def file_name(subject: str, given: Given) -> str:
+    """Such as report-edpl-types. Where the parameters do not fit in a name, a digest stands for them."""
+    values = [
+        value if name in SELF_EVIDENT else f"{name}={value}"
+        for name, each in given.items()
+        if name != FORMAT.name
+        for value in each
+    ]
+    spelled = "-".join([subject, *values])
+    name = re.sub(r"[^A-Za-z0-9_.-]+", "-", spelled)
+    if len(name) <= LONGEST_NAME and re.fullmatch(r"[\w.=-]*", spelled, re.ASCII):
+        return name
+    return f"{name[: LONGEST_NAME // 2].rstrip('-')}-{hashlib.blake2b(spelled.encode(), digest_size=4).hexdigest()}"
+
+
+def arranged(result: Table | Answer, section: str | None = None, sort: str | None = None) -> Table | Answer:
+    if section is not None:
+        try:
+            result = section_of(result, section)
+        except StresstypError as error:
+            raise ParameterError(["section"], str(error)) from error
+    if isinstance(result, Table):
+        return sorted_by(result, sort)
+    if sort is not None:
+        raise ParameterError(["sort"], f"Choose a section to sort: {', '.join(result.sections)}.")
+    return result
+
+
+def download(
+    result: Table | Answer, name: str, format: str = "json", section: str | None = None, sort: str | None = None
+) -> Response:
+    chosen, kind = arranged(result, section, sort), KINDS[format]
+    if format == "parquet" and isinstance(chosen, Answer):
+        raise ParameterError(["section"], f"A Parquet file holds one table. Choose from {', '.join(chosen.sections)}.")
+    headers = {
+        NOTES_HEADER: json.dumps(result.notes),
+        "Content-Disposition": f'{"inline" if format == "json" else "attachment"}; filename="{name}{kind.suffix}"',
+    }
+    return Response(_encoded(chosen, format), headers=headers, media_type=kind.media_type)
+
+
+def _encoded(result: Table | Answer, kind: str) -> bytes:
+    if kind in tuple(Format):
+        text = io.StringIO()
+        write_text(result, Format(kind), text)
+        return text.getvalue().encode()
+    with TemporaryDirectory() as folder:
+        path = Path(folder, f"answer{KINDS[kind].suffix}")
+        save(result, path)
+        return path.read_bytes()

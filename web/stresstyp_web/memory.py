@@ -1,0 +1,51 @@
+"""Slow results are computed a few at a time, and once each."""
+
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future
+from threading import Lock, Semaphore
+from typing import Any, TypeVar
+
+from stresstyp_db.sql.sandbox import BusyError
+from stresstyp_db.store import Store
+
+Result = TypeVar("Result")
+REMEMBERED_RESULTS = 128
+AT_ONCE = 2
+MOST_WAITING = 32
+
+
+class Memory:
+    """Each result is good while its database's stamps stand."""
+
+    def __init__(self) -> None:
+        self._results: dict[Hashable, Future[Any]] = {}
+        self._lock, self._running, self._admitted = Lock(), Semaphore(AT_ONCE), Semaphore(MOST_WAITING)
+
+    def recall(self, store: Store, key: Hashable, compute: Callable[[], Result]) -> Result:
+        key = store.path, key, hash(tuple(store.column("SELECT stamp FROM stamps")))
+        known: Future[Result] | None = self._results.get(key)
+        if known and known.done():
+            return known.result()
+        # Without a bound, those who wait would take every thread of the server.
+        if not self._admitted.acquire(blocking=False):
+            raise BusyError("Too many slow answers are being computed. Try again in a moment.")
+        try:
+            return self._computed(key, compute)
+        finally:
+            self._admitted.release()
+
+    def _computed(self, key: Hashable, compute: Callable[[], Result]) -> Result:
+        own: Future[Result] = Future()
+        with self._lock:
+            shared: Future[Result] = self._results.setdefault(key, own)
+            if len(self._results) > REMEMBERED_RESULTS:
+                del self._results[next(iter(self._results))]
+        if shared is own:
+            try:
+                with self._running:
+                    own.set_result(compute())
+            except BaseException as error:
+                with self._lock:
+                    self._results.pop(key, None)
+                own.set_exception(error)
+        return shared.result()

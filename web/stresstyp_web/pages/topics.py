@@ -1,0 +1,86 @@
+"""Pages that are made from a question's declaration alone: a form, and the answer's tables. One record each."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from fastapi import Response
+
+from stresstyp_web.api import ENDPOINTS
+from stresstyp_web.asking import check_names
+from stresstyp_web.pages.visit import Visit
+
+
+class Topic(NamedTuple):
+    question: str
+    title: str
+    """It may name a parameter of the path, as {system}."""
+    lead: str
+    button: str = "Show"
+    examples: Mapping[str, Mapping[str, object]] = {}
+    """Offered while the form is not filled in."""
+    template: str = "topic.html"
+
+    def __call__(self, visit: Visit) -> Response:
+        parameters = [each for each in ENDPOINTS[self.question].parameters if each.name not in visit.in_path]
+        missing = [each.label for each in parameters if each.required and each.name not in visit.typed]
+        visit.experiment = next(iter(visit.typed.get("experiment", [])), None)
+        with visit.trying():
+            if missing:
+                check_names(visit.given, parameters)
+            else:
+                visit.answer(self.question)
+        title = self.title.format_map({name: value for name, (value,) in visit.in_path.items()})
+        return visit.render(
+            self.template, topic=self, title=title, controls=visit.controls(parameters), missing=missing
+        )
+
+
+TOPICS = {
+    "/diff": Topic(
+        "diff",
+        "What separates two systems",
+        "The grammars that come closest to each other, and the words on which the two systems can be heard to differ.",
+        "Compare",
+        {"Systems 1 and 2": {"a": 1, "b": 2}},
+    ),
+    "/analyses": Topic(
+        "analyses",
+        "What gives a word its stress",
+        "A learner hears stress, but not feet. Type a word and its stress to see every grammar that could have "
+        "produced it, and which settings deserve the credit.",
+        "Analyse",
+        {
+            "Trochees, or iambs?": {"word": "CV.CV.CV.CV.CV", "stress": "01020"},
+            "The paper's example": {"word": "CV.CV.CV.CV.CV", "stress": "20100"},
+            "A heavy penult": {"word": "CV.CVV.CV", "stress": "010"},
+        },
+    ),
+    "/systems/{system}/why": Topic(
+        "why",
+        "Why learning system {system} fails",
+        "Where the failed runs ended, and what led them there.",
+        template="why.html",
+    ),
+    "/systems/{system}/triggers": Topic(
+        "triggers", "The triggers of system {system}", "Which words, heard alone, show how a parameter is set."
+    ),
+    "/compare": Topic(
+        "compare",
+        "Where two experiments differ",
+        "The systems that one experiment learns more often than the other, and whether chance would explain it.",
+        "Compare",
+    ),
+    "/languages": Topic(
+        "languages",
+        "Languages",
+        "A row for each language, source and system that fits. A language that no system fits has the match none.",
+        "Search",
+        template="languages.html",
+    ),
+    "/gaps": Topic(
+        "gaps",
+        "Languages that the theory lacks",
+        "No system fits these. Each has the nearest system, and a word on which that system errs.",
+        "Search",
+    ),
+}
