@@ -39,7 +39,7 @@ RESPONSES: dict[int | str, dict[str, Any]] = {
     **{
         status: {"description": meaning, "content": {"application/json": {"schema": _ERROR}}}
         for status, meaning in {
-            "4XX": "400: a parameter is unknown, missing or wrong, or a limit was passed. 404: what it names does not exist.",
+            "4XX": "400: a parameter is wrong or missing, or a limit was passed. 404: what it names does not exist.",
             503: "Too many slow requests are waiting, or the database cannot be read.",
         }.items()
     },

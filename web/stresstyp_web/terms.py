@@ -3,7 +3,7 @@
 TERMS = {
     "p_volume": (
         "P-volume",
-        "How many of the theory's grammars give the system: settings of its parameters, or rankings of its constraints.",
+        "How many grammars give the system: settings of its parameters, or rankings of its constraints.",
     ),
     "system_id": ("System", "A pattern of stress: all the grammars that stress each of the theory's words alike."),
     "experiment": ("Experiment", "One learner with all that affects its outcome: settings, input, limit and seed."),

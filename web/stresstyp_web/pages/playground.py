@@ -36,9 +36,7 @@ def playground_page(visit: Visit) -> Response:
         specification = _switched(visit, theory, specification)
         asked = visit.ask("parse", {"word": [word], "spec": [str(specification)], "steps": ["true"]})
         (parsed,) = asked.result["parses"].records()
-        query = (
-            "SELECT s.id, description FROM systems AS s JOIN specifications AS g ON s.id = system_id WHERE g.id = :id"
-        )
+        query = "SELECT id, description FROM systems WHERE id = (SELECT system_id FROM specifications WHERE id = :id)"
         (system,) = visit.store.table(query, id=specification).records()
         languages, _ = attesting_languages(visit.store, system["id"])
         visit.show(asked=asked, parsed=parsed, parse=theory.parse(parsed["word"], specification))

@@ -115,7 +115,7 @@ class Visit:
             return str(self.problem)
         fields = ", ".join(self._labels.get(name, name) for name in self.problem.parameters)
         reason = worded(self.problem.reason, lambda name: f"“{self._labels[name]}”" if name in self._labels else name)
-        return f"{fields}: {reason}" if fields else reason
+        return f"{fields}: {reason}" if fields and not reason.startswith(f"“{fields}”") else reason
 
     def show(self, **values: object) -> None:
         self._values |= values
