@@ -16,7 +16,7 @@ from stresstyp_db.answers import Answer, Table
 from stresstyp_db.declarations import Declaration, declaration_of
 from stresstyp_db.declarations.wording import reworded
 from stresstyp_db.opening import open_store
-from stresstyp_db.presentation.plots import curve, outcomes
+from stresstyp_db.presentation.plots import curve, hasse, outcomes
 from stresstyp_db.questions import (
     analyses,
     compare,
@@ -157,6 +157,7 @@ class Database:
     ot_rank = _method(ot_rank.ot_rank)
 
     plot_curve = _method(curve.plot_curve)
+    plot_hasse = _method(hasse.plot_hasse)
     plot_types = _method(outcomes.plot_types)
     plot_volume = _method(outcomes.plot_volume)
     plot_iterations = _method(outcomes.plot_iterations)

@@ -40,8 +40,8 @@ def read_word(text: str) -> str:
     return ".".join(_SPELLINGS[part] for part in parts)
 
 
-def read_stress(text: str, word: str) -> str:
-    """The standard spelling of the word's stress: a digit a syllable, with exactly one main stress."""
+def read_stress(text: str, word: str, one_main: bool = True) -> str:
+    """The standard spelling of the word's stress: a digit a syllable, by default with exactly one main stress."""
     stress = re.sub(r"[\s.\-]", "", text)
     if not re.fullmatch("[012]+", stress):
         raise StresstypError(f"Cannot read the stress '{text}': write a digit a syllable, 1 main, 2 secondary, 0 none.")
@@ -49,7 +49,7 @@ def read_stress(text: str, word: str) -> str:
         raise StresstypError(
             f"The stress {stress} has {len(stress)} digits, but {word} has {word_length(word)} syllables."
         )
-    if stress.count(MAIN) != 1:
+    if one_main and stress.count(MAIN) != 1:
         raise StresstypError(f"The stress {stress} must have exactly one main stress (1); 2 is secondary.")
     return stress
 

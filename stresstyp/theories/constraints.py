@@ -89,7 +89,7 @@ class ConstraintTheory(Ranked):
         if not gone:
             return self
         variant = copy(self)
-        for computed in ("tableaux", "languages", "_grammars"):
+        for computed in ("tableaux", "languages", "_grammars", "_contenders", "_numbers", "_stresses"):
             variant.__dict__.pop(computed, None)
         variant._made, variant.name = {}, Theory.name
         variant.title = f"{self.title}, without {', '.join(name for name in self.constraints if name in gone)}"
@@ -135,6 +135,13 @@ class ConstraintTheory(Ranked):
 
     def grammar(self, specification: int) -> Grammar:
         return self._grammars[specification]
+
+    @cached_property
+    def _numbers(self) -> dict[tuple[Parse, ...], int]:
+        return {tuple(self.parse_each(self.words, number)): number for number in range(self.specification_count)}
+
+    def specification_with(self, outputs: Sequence[Parse]) -> int | None:
+        return self._numbers.get(tuple(outputs))
 
     def parse_each(self, words: Iterable[str], specification: int) -> list[Parse]:
         if words is not self.words:

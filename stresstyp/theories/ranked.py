@@ -7,6 +7,7 @@ from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import product
+from math import factorial
 from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,6 +15,7 @@ from stresstyp.errors import StresstypError
 from stresstyp.ot.dominations import closure, find_constraint
 from stresstyp.phonology.feet import Parse
 from stresstyp.phonology.variation import output_of
+from stresstyp.phonology.words import MAIN, SECONDARY
 from stresstyp.theories.theory import CONSTRAINTS, Heard, Theory
 
 if TYPE_CHECKING:
@@ -50,6 +52,16 @@ class Grammar(NamedTuple):
     """Those that they all share, less any that follow from others."""
 
 
+class Completion(NamedTuple):
+    """The rankings of one specification that agree on some further words."""
+
+    specification: int | None
+    rankings: int
+    ranking: tuple[str, ...]
+    outputs: tuple[Parse, ...]
+    """For each of those words."""
+
+
 class Ranked(Theory):
     """A theory whose grammars are rankings of constraints."""
 
@@ -65,8 +77,35 @@ class Ranked(Theory):
     def grammar(self, specification: int) -> Grammar: ...
 
     @abstractmethod
+    def specification_with(self, outputs: Sequence[Parse]) -> int | None:
+        """The one that has these outputs for the theory's words, if there is one."""
+
+    @abstractmethod
     def _tableau(self, word: str) -> MetricalTableau:
         """Of a word in which each syllable counts as itself."""
+
+    @property
+    def ranking_count(self) -> int:
+        return factorial(len(self.constraints) - 1) * len(self.one_last or self.constraints)
+
+    @property
+    def outgrows_integers(self) -> bool:
+        """Whether it has more rankings than 64 bits can count, as with 21 constraints."""
+        return self.ranking_count >= 2**63
+
+    @cached_property
+    def _stresses(self) -> set[str]:
+        return {each.parse.stress for word in self.words for each in self.contenders(word)}
+
+    @property
+    def has_one_main(self) -> bool:
+        """Whether each of its outputs has exactly one main stress."""
+        return all(stress.count(MAIN) == 1 for stress in self._stresses)
+
+    @property
+    def tells_main(self) -> bool:
+        """False if, like nGX, it writes 1 for every stress."""
+        return self.has_one_main or any(SECONDARY in stress for stress in self._stresses)
 
     @cached_property
     def tableaux(self) -> tuple[MetricalTableau, ...]:
@@ -83,11 +122,17 @@ class Ranked(Theory):
         return list(map(Candidate, tableau.candidates, tableau.marks.tolist()))
 
     def contenders(self, word: str) -> list[Candidate]:
-        """The candidates, less those that a single rival harmonically bounds. No winner is left out."""
-        from stresstyp.ot.automata import unbounded
+        """Fewer candidates, among which are all that some ranking of the theory makes optimal."""
+        if (word := self.read(word)) not in self._contenders:
+            from stresstyp.ot.automata import unbounded
 
-        tableau = self.tableau(word)
-        return [Candidate(tableau.candidates[row], tableau.marks[row].tolist()) for row in unbounded(tableau.marks)]
+            _, candidates, _, marks = self._tableau(word)
+            self._contenders[word] = [Candidate(candidates[row], marks[row].tolist()) for row in unbounded(marks)]
+        return self._contenders[word]
+
+    @cached_property
+    def _contenders(self) -> dict[str, list[Candidate]]:
+        return {}
 
     def readings(self, words: Iterable[str]) -> list[Reading]:
         """Each way in which the theory may take the syllables of these words."""
@@ -115,6 +160,11 @@ class Ranked(Theory):
 
     def ranking(self, specification: int) -> tuple[str, ...]:
         return self.grammar(specification).ranking
+
+    def specification_of(self, ranking: Sequence[str]) -> int | None:
+        """What a total ranking gives. One that ignores `one_last` may give none."""
+        rivals = self.candidates if self.one_last and ranking[-1] not in self.one_last else self.contenders
+        return self.specification_with([optimal(rivals(word), self.places(ranking)) for word in self.words])
 
     def needs(self, specifications: Iterable[int]) -> Dominations:
         """The dominations that hold in every ranking that gives any of these, with all that follow from them."""

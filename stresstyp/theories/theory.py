@@ -52,6 +52,11 @@ class Theory(ABC):
     """Whether its systems are set against Tesar & Smolensky's constraints, for learners of rankings to try."""
 
     @property
+    def outgrows_integers(self) -> bool:
+        """Whether a P-volume may be too large for 64 bits."""
+        return False
+
+    @property
     def base(self) -> "Theory":
         """The theory that this is a variant of, or else itself."""
         return self

@@ -2,10 +2,12 @@ import typer
 
 from stresstyp_cli.options import draws
 from stresstyp_db.presentation.plots.curve import plot_curve
+from stresstyp_db.presentation.plots.hasse import plot_hasse
 from stresstyp_db.presentation.plots.outcomes import plot_iterations, plot_types, plot_volume
 
 app = typer.Typer(help="Draw a figure, fit to print.", no_args_is_help=True)
 app.command("curve")(draws(plot_curve))
+app.command("hasse")(draws(plot_hasse))
 app.command("types")(draws(plot_types))
 app.command("iterations")(draws(plot_iterations))
 app.command("volume")(draws(plot_volume))

@@ -1,20 +1,22 @@
 """The Credit Problem for one datum: what could have produced it, and which settings deserve the credit?"""
 
-import json
 from itertools import repeat
 from typing import Annotated
 
-from stresstyp.errors import at_fault
+from stresstyp.errors import StresstypError, at_fault, named
 from stresstyp.learnability.credit import Credit, assign_credit
 from stresstyp.learnability.statistics import rounded
 from stresstyp.phonology.words import read_stress, read_word
 from stresstyp.theories.analyses import compact
+from stresstyp.theories.parameters import Parametric
+from stresstyp.theories.ranked import Ranked
 from stresstyp.theories.space import Chances
 from stresstyp_db.answers import Answer, Table
 from stresstyp_db.declarations import Argument, Option, question
 from stresstyp_db.questions.parse import distinct_parses
+from stresstyp_db.questions.rankings.analyses import matching_systems, ranked_analyses
 from stresstyp_db.questions.show import WILDCARD
-from stresstyp_db.questions.stored_theory import parametric_theory_of
+from stresstyp_db.questions.stored_theory import theory_of
 from stresstyp_db.store import Store
 
 
@@ -30,25 +32,26 @@ def analyses(
 ) -> Answer:
     """Show the Credit Problem for one stressed word.
 
-    It lists what matches, and for each setting the EDPL's exact reward.
+    It lists what matches, and for each setting the EDPL's exact reward; with constraints, each domination's share
+    of the rankings that match.
     """
     with at_fault("word"):
         word = read_word(word)
+    theory = theory_of(store)
     with at_fault("stress"):
-        stress = read_stress(str(stress), word)
-    theory = parametric_theory_of(store, "The Credit Problem")
+        stress = read_stress(str(stress), word, one_main=not isinstance(theory, Ranked) or theory.has_one_main)
+    if isinstance(theory, Ranked):
+        if grammar:
+            raise StresstypError(f"{named('grammar')} is for parameters. Here every ranking counts once.")
+        return ranked_analyses(store, theory, word, stress)
+    assert isinstance(theory, Parametric)
     space = theory.space
     with at_fault("grammar"):
         chances = space.read_chances(grammar)
     parses = {p: own for p, own in distinct_parses(theory, word, range(space.size)).items() if p.stress == stress}
     matching = [number for members in parses.values() for number in members]
     probability, credit = assign_credit(space, matching, chances)
-    systems = store.table(
-        """SELECT id, p_volume, type, description FROM systems WHERE id IN (
-            SELECT system_id FROM specifications WHERE id IN (SELECT value FROM json_each(:ids))
-        ) ORDER BY p_volume DESC, id""",
-        ids=json.dumps(matching),
-    )
+    systems = matching_systems(store, matching)
     summary = {"word": word, "stress": stress, "specifications": len(matching), "systems": len(systems.rows)}
     sections = {
         "datum": Table.from_records([summary | {"match_probability": rounded(probability, 6)}]),

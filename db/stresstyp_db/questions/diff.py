@@ -6,6 +6,8 @@ from stresstyp.errors import at_fault
 from stresstyp.experiments.inputs import Inputs
 from stresstyp.learnability.statistics import rounded
 from stresstyp.theories.analyses import closest_pair
+from stresstyp.theories.parameters import Parametric
+from stresstyp.theories.ranked import Ranked
 from stresstyp.theories.space import Space
 from stresstyp_db.answers import Answer, Table
 from stresstyp_db.declarations import Argument, Option, question
@@ -17,7 +19,8 @@ from stresstyp_db.questions.lookup import (
     specifications_of,
     typology_experiments,
 )
-from stresstyp_db.questions.stored_theory import parametric_theory_of
+from stresstyp_db.questions.rankings.diff import separating_dominations
+from stresstyp_db.questions.stored_theory import theory_of
 from stresstyp_db.store import Store
 
 SHOWN_WORDS = 8
@@ -36,27 +39,27 @@ def diff(
     ] = None,
     words: Annotated[int | None, Option("How many distinguishing words to list.", low=0, on_screen=SHOWN_WORDS)] = None,
 ) -> Answer:
-    """Show the settings and the words that separate two systems."""
+    """Show the settings or dominations, and the words, that separate two systems."""
     with at_fault("a"):
         first = find_system(store, a)
     with at_fault("b"):
         second = find_system(store, b)
     of_a, of_b = specifications_of(store, first), specifications_of(store, second)
-    theory = parametric_theory_of(store, "diff")
-    near_a, near_b = closest_pair(theory.space, of_a, of_b)
-    shares = (find_experiment(store, experiment).experiment.inputs if experiment else Inputs()).word_shares(
-        theory.words
-    )
+    theory = theory_of(store)
+    inputs = find_experiment(store, experiment).experiment.inputs if experiment else Inputs()
+    shares = inputs.word_shares(theory.words)
+    if isinstance(theory, Ranked):
+        # Beyond the theory's words a system is its lowest specification's ranking, as it is for learners.
+        near_a, near_b = (own[0] if inputs.frequencies else theory.plainest(own) for own in (of_a, of_b))
+        grammars = {"dominations": separating_dominations(theory, of_a, of_b)}
+    else:
+        assert isinstance(theory, Parametric)
+        near_a, near_b = closest_pair(theory.space, of_a, of_b)
+        grammars = {"settings": _separating_settings(theory.space, of_a, of_b, near_a, near_b)}
     differing = theory.differences(shares, near_a, near_b)
     summary: dict[str, object] = {"a": first, "b": second, "differing_words": len(differing), "of": len(shares)}
     descriptions = dict(store.rows("SELECT id, description FROM systems WHERE id IN (:a, :b)", a=first, b=second))
     summary |= {"share": rounded(sum(shares[word] for word in differing))}
-    in_a, in_b = theory.space.settings(near_a), theory.space.settings(near_b)
-    settings = [
-        (name, in_a[name], in_b[name], _always_differs(theory.space, of_a, of_b, parameter))
-        for parameter, name in enumerate(theory.space.names)
-        if in_a[name] != in_b[name]
-    ]
     shortest = [
         (word, one.stress, other.stress, one.accented(word), other.accented(word))
         for word, (one, other) in list(differing.items())[:words]
@@ -65,23 +68,27 @@ def diff(
         "summary": Table.from_records(
             [summary | {"a_description": descriptions[first], "b_description": descriptions[second]}]
         ),
-        "settings": Table(
-            ("parameter", "a", "b", "in_all_analyses"),
-            settings,
-            title=f"Settings that separate their closest specifications, {near_a} and {near_b}",
-        ),
+        **grammars,
         "words": Table(
             ("word", "a_stress", "b_stress", "a_readable", "b_readable"),
             shortest,
             title="Shortest distinguishing words",
         ),
     }
-    notes = []
-    if first == second:
-        notes.append(f"{a} and {b} are the same system.")
-    elif not any(always for *_, always in settings):
-        notes.append("No one setting separates the two systems under all their analyses.")
-    return Answer(sections, notes)
+    return Answer(sections, [f"{a} and {b} are the same system."] * (first == second))
+
+
+def _separating_settings(space: Space, of_a: list[int], of_b: list[int], near_a: int, near_b: int) -> Table:
+    in_a, in_b = space.settings(near_a), space.settings(near_b)
+    rows = [
+        (name, in_a[name], in_b[name], _always_differs(space, of_a, of_b, parameter))
+        for parameter, name in enumerate(space.names)
+        if in_a[name] != in_b[name]
+    ]
+    tangled = rows and not any(always for *_, always in rows)
+    notes = ["No one setting separates the two systems under all their analyses."] * bool(tangled)
+    title = f"Settings that separate their closest specifications, {near_a} and {near_b}"
+    return Table(("parameter", "a", "b", "in_all_analyses"), rows, notes, title)
 
 
 def _always_differs(space: Space, of_a: list[int], of_b: list[int], parameter: int) -> bool:

@@ -6,13 +6,18 @@ from typing import Annotated
 from stresstyp.errors import StresstypError, at_fault, named
 from stresstyp.phonology.feet import Parse
 from stresstyp.phonology.words import read_word
+from stresstyp.theories.ranked import Ranked
 from stresstyp.theories.space import Settings, Space
 from stresstyp.theories.theory import Theory
 from stresstyp_db.answers import Answer, Table
 from stresstyp_db.declarations import Argument, OneOrMore, Option, listed, question
 from stresstyp_db.questions.lookup import SystemName, find_system, specifications_of
+from stresstyp_db.questions.rankings.parse import parse_ranked
+from stresstyp_db.questions.rankings.settings import given_dominations
 from stresstyp_db.questions.stored_theory import parametric_theory_of, theory_of
 from stresstyp_db.store import Store
+
+RIVALS = 6
 
 
 @question
@@ -22,8 +27,11 @@ def parse(
     *,
     spec: Annotated[int | None, Option("A specification's id.")] = None,
     system: Annotated[SystemName | None, Option("A system; each distinct parse is shown.", "SYSTEM")] = None,
-    settings: Annotated[Settings | None, Option("A parameter's setting.", "NAME=VALUE", "set")] = None,
-    steps: Annotated[bool, Option("Show the derivation too.")] = False,
+    settings: Annotated[
+        Settings | None, Option("A parameter's setting, or dominations such as 'A >> B'.", "NAME=VALUE", "set")
+    ] = None,
+    steps: Annotated[bool, Option("Show the derivation too; with constraints, the tableau.")] = False,
+    rivals: Annotated[int, Option("How many of the closest losers a tableau shows.", low=1)] = RIVALS,
 ) -> Table | Answer:
     """Give words their feet and stress.
 
@@ -43,10 +51,16 @@ def parse(
             candidates = [theory.checked_specification(spec)]
     elif system is not None:
         candidates = specifications_of(store, find_system(store, system))
+    elif isinstance(theory, Ranked):
+        with at_fault("settings"):
+            dominations = given_dominations(theory, settings or "")
+        return parse_ranked(theory, forms, dominations, rivals if steps else None)
     else:
         with at_fault("settings"):
             space = parametric_theory_of(store, "A setting").space
             candidates = space.having(space.read_settings(settings or ""))
+    if isinstance(theory, Ranked):
+        return parse_ranked(theory, forms, candidates, rivals if steps else None)
     by_word = {word: distinct_parses(theory, word, candidates) for word in forms}
     if settings is not None:
         _refuse_open_parameters(space, by_word)

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Annotated, Any, NamedTuple
 
 from stresstyp.errors import StresstypError, at_fault
+from stresstyp.theories.parameters import Parametric
+from stresstyp.theories.ranked import Ranked
 from stresstyp.theories.space import Settings
 from stresstyp_db.declarations import Group, OneOrMore, Option, listed, one_or_more
 from stresstyp_db.questions.lookup import (
@@ -18,7 +20,8 @@ from stresstyp_db.questions.lookup import (
     systems_of_language,
     typology_experiments,
 )
-from stresstyp_db.questions.stored_theory import parametric_theory_of
+from stresstyp_db.questions.rankings.settings import benchmark_systems, systems_allowing, systems_needing
+from stresstyp_db.questions.stored_theory import theory_of
 from stresstyp_db.store import Store, quoted_name
 
 
@@ -101,9 +104,17 @@ def require_types(store: Store) -> None:
 
 
 def _by_settings(selection: Selection, given: Settings) -> Iterable[int]:
-    settings = parametric_theory_of(selection.store, "A setting").space.read_settings(given)
+    if isinstance(theory := theory_of(selection.store), Ranked):
+        return systems_allowing(selection.store, theory, given)
+    assert isinstance(theory, Parametric)
+    settings = theory.space.read_settings(given)
     conditions = " AND ".join(f"{quoted_name(name)} = :{name}" for name in settings) or "1"
     return selection.store.column(f"SELECT system_id FROM specifications WHERE {conditions}", **settings)
+
+
+def _by_benchmark(selection: Selection, wanted: bool) -> Iterable[int]:
+    benchmark = benchmark_systems(selection.store)
+    return (system for system in selection.systems if (system in benchmark) == wanted)
 
 
 def _by_attestation(selection: Selection, wanted: bool) -> Iterable[int]:
@@ -162,14 +173,33 @@ FILTERS = {
     "settings": Filter(
         Settings | None,
         Option(
-            "One of its specifications has all these settings.",
+            "One of its specifications has all these settings, or one of its rankings has dominations like 'A >> B'.",
             "NAME=VALUE",
             "set",
             label="Has the settings",
-            example="name=value",
-            applies=has_parameters,
+            example="name=value, or A >> B",
         ),
         _by_settings,
+    ),
+    "needs": Filter(
+        one_or_more(str),
+        Option(
+            "Every one of its rankings has these dominations.",
+            "'A >> B'",
+            label="Needs the dominations",
+            example="A >> B",
+            applies=lambda store: not has_parameters(store),
+        ),
+        lambda selection, given: systems_needing(selection.store, listed(given)),
+    ),
+    "benchmark": Filter(
+        bool | None,
+        Option(
+            "It is one of Tesar & Smolensky's 124 test languages.",
+            opposite=("outside-benchmark", "It is none of those."),
+            applies=lambda store: bool(store.value("SELECT count(*) FROM benchmark")),
+        ),
+        _by_benchmark,
     ),
     "fails": _outcome(
         "Failed at least once by", "At least one run of this experiment failed.", lambda s: s.learned < s.runs

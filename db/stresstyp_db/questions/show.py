@@ -6,6 +6,7 @@ from itertools import product
 
 from stresstyp.learnability.statistics import median_of_counts
 from stresstyp.theories.parameters import Parametric
+from stresstyp.theories.ranked import Ranked
 from stresstyp.theories.theory import Theory
 from stresstyp_db.answers import Answer, Table
 from stresstyp_db.declarations import question
@@ -22,6 +23,7 @@ from stresstyp_db.questions.lookup import (
     total_score,
     typology_experiments,
 )
+from stresstyp_db.questions.rankings.show import ranking_sections
 from stresstyp_db.questions.stored_theory import distances_from, theory_of
 from stresstyp_db.store import Store, quoted_name
 
@@ -34,7 +36,8 @@ CHOSEN = "(SELECT value FROM json_each(:ids))"
 def show(store: Store, system: SystemArgument) -> Answer:
     """Describe a system: its analyses, telling words, neighbours, languages and results.
 
-    A language that fits several systems gives them all.
+    With constraints, it gives a ranking and the dominations that the system needs. A language that fits several
+    systems gives them all.
     """
     found = find_systems(store, system)
 
@@ -44,17 +47,19 @@ def show(store: Store, system: SystemArgument) -> Answer:
         return table
 
     theory = theory_of(store)
-    names = map(quoted_name, theory.space.names if isinstance(theory, Parametric) else ())
-    settings = "".join(f", coalesce({name}, '{WILDCARD}') AS {name}" for name in names)
+    if isinstance(theory, Ranked):
+        grammars = ranking_sections(store, theory, found)
+    else:
+        assert isinstance(theory, Parametric)
+        settings = "".join(f", coalesce({n}, '{WILDCARD}') AS {n}" for n in map(quoted_name, theory.space.names))
+        query = f"SELECT system_id, specifications{settings} FROM analyses WHERE system_id IN {CHOSEN}"
+        grammars = {"analyses": section(f"Analyses ({WILDCARD} is any value; rows may overlap)", query)}
     sections = {
         "system": section(
             "System",
             f"SELECT id, p_volume, type, edge_class, mirror_id, description FROM systems WHERE id IN {CHOSEN}",
         ),
-        "analyses": section(
-            f"Analyses ({WILDCARD} is any value; rows may overlap)",
-            f"SELECT system_id, specifications{settings} FROM analyses WHERE system_id IN {CHOSEN}",
-        ),
+        **grammars,
         "examples": _examples(store, theory, found),
         "neighbours": _neighbours(store, found),
         "languages": section(

@@ -1,6 +1,7 @@
 """A theory of constraints, made again from what `build` stored. Only other words need its functions."""
 
 import json
+from collections import defaultdict
 from collections.abc import Sequence
 from copy import copy
 from functools import cached_property, lru_cache
@@ -18,8 +19,9 @@ from stresstyp_db.store import Store
 NO_MARKS = ord("0")
 """As in the view `violations`."""
 
-_Row = tuple[str, str, str, bool]
-"""A candidate's stress, feet and marks as they are stored, and whether it is a contender."""
+_Row = tuple[str, str, str]
+"""A candidate's stress, feet and marks as they are stored."""
+_written = lru_cache(maxsize=50_000)(str)
 
 
 class StoredConstraints(Ranked):
@@ -42,7 +44,9 @@ class StoredConstraints(Ranked):
         self._grammars = {number: row for number, *row in self._open.rows(query)}
         for word in self.words:
             self._stored(word)
+            self.contenders(word)
         detached = copy(self)
+        detached._packing = self._packing
         detached._store = None
         return detached
 
@@ -86,7 +90,7 @@ class StoredConstraints(Ranked):
     def _stored(self, word: str) -> list[_Row]:
         """Empty unless it is one of the theory's words."""
         if word not in self._rows and word in self._word_ids:
-            query = "SELECT stress, feet, marks, contender FROM tableau_rows WHERE word_id = :id ORDER BY number"
+            query = "SELECT stress, feet, marks FROM tableau_rows WHERE word_id = :id ORDER BY number"
             self._rows[word] = self._open.rows(query, id=self._word_ids[word])
         return self._rows.get(word, [])
 
@@ -94,7 +98,24 @@ class StoredConstraints(Ranked):
         return list(map(_candidate, self._stored(self.read(word)))) or super().candidates(word)
 
     def contenders(self, word: str) -> list[Candidate]:
-        return [_candidate(row) for row in self._stored(self.read(word)) if row[3]] or super().contenders(word)
+        if (word := self.read(word)) in self._word_ids and word not in self._contenders:
+            query = "SELECT stress, feet, marks FROM tableau_rows WHERE word_id = :id AND contender ORDER BY number"
+            self._contenders[word] = list(map(_candidate, self._open.rows(query, id=self._word_ids[word])))
+        return super().contenders(word)
+
+    @cached_property
+    def _packing(self) -> tuple[dict[str, str], dict[str, int]]:
+        """Each parse's character in `packed_parses`, and the specification that each string of them is."""
+        packed: defaultdict[int, str] = defaultdict(str)
+        query = "SELECT specification_id, codes FROM parsings JOIN packed_parses USING (parsing) ORDER BY 1, block"
+        for number, codes in self._open.rows(query):
+            packed[number] += codes
+        characters = dict(self._open.rows("SELECT parse, char(id) FROM parse_forms"))
+        return characters, {codes: number for number, codes in packed.items()}
+
+    def specification_with(self, outputs: Sequence[Parse]) -> int | None:
+        characters, numbers = self._packing
+        return numbers.get("".join([characters.get(_written(output), " ") for output in outputs]))
 
     def _tableau(self, word: str) -> MetricalTableau:
         import numpy as np
@@ -106,7 +127,7 @@ class StoredConstraints(Ranked):
                     f"Name {self.file.name} with {named('from_')}."
                 )
             return self._functions().tableau(word)
-        stresses, feet, marks, _ = zip(*rows, strict=True)
+        stresses, feet, marks = zip(*rows, strict=True)
         counts = (np.frombuffer("".join(marks).encode("utf-16-le"), "<u2") - NO_MARKS).astype(np.int16)
         return MetricalTableau(word, tuple(map(stored_parse, stresses, feet)), stresses, counts.reshape(len(rows), -1))
 
@@ -134,5 +155,5 @@ def stored_parse(stress: str, structure: str) -> Parse:
 
 
 def _candidate(row: _Row) -> Candidate:
-    stress, feet, marks, _ = row
+    stress, feet, marks = row
     return Candidate(stored_parse(stress, feet), [ord(mark) - NO_MARKS for mark in marks])

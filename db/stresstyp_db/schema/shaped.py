@@ -1,7 +1,6 @@
 """The tables whose columns depend on the theory. Migrations give them Dresher & Kaye's, and `build` the theory's."""
 
 from functools import lru_cache
-from math import factorial
 from typing import Any, NamedTuple
 
 from sqlalchemy import CheckConstraint, Column, Float, ForeignKey, Integer, MetaData, Table, Text
@@ -35,13 +34,8 @@ def _settings(space: Space, nullable: bool) -> list[SchemaItem]:
     return items
 
 
-def outgrows_integers(theory: Theory) -> bool:
-    """Whether it has more rankings than an integer of SQL can count, as it has with 21 constraints."""
-    return isinstance(theory, Ranked) and factorial(len(theory.constraints)) >= 2**63
-
-
 def _ranking(theory: Ranked) -> list[SchemaItem]:
-    count = Text if outgrows_integers(theory) else Integer
+    count = Text if theory.outgrows_integers else Integer
     return [
         _column("rankings", count, "How many total rankings give it, exactly", nullable=False),
         _column("ranking", Text, "One of them, highest first", nullable=False),

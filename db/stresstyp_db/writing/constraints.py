@@ -14,7 +14,7 @@ from stresstyp.typology.systems import Typology
 from stresstyp_db.questions.stored_constraints import NO_MARKS
 from stresstyp_db.schema import constraints as models
 from stresstyp_db.schema.base import insert_rows
-from stresstyp_db.schema.shaped import outgrows_integers, shaped_tables
+from stresstyp_db.schema.shaped import shaped_tables
 
 
 def store_constraints(connection: Connection, theory: ConstraintTheory) -> None:
@@ -24,7 +24,7 @@ def store_constraints(connection: Connection, theory: ConstraintTheory) -> None:
 
 
 def store_rankings(connection: Connection, theory: ConstraintTheory, typology: Typology) -> None:
-    tables, count = shaped_tables(theory), str if outgrows_integers(theory) else int
+    tables, count = shaped_tables(theory), str if theory.outgrows_integers else int
     grammars = enumerate(map(theory.grammar, range(theory.specification_count)))
     specifications = (
         (number, system_id, count(rankings), DOMINATES.join(ranking), write_dominations(dominations, ranking))

@@ -21,7 +21,7 @@ from stresstyp.typology.systems import Typology
 from stresstyp_db.questions.stored_theory import CODE_TYPE, WORDS_IN_A_BLOCK, definition_of
 from stresstyp_db.schema import typology as models
 from stresstyp_db.schema.base import insert_rows
-from stresstyp_db.schema.shaped import outgrows_integers, shaped_tables
+from stresstyp_db.schema.shaped import shaped_tables
 from stresstyp_db.writing.constraints import store_constraints, store_rankings
 
 # A parse's id is a code point above the control characters and below the surrogates, or else above those too.
@@ -63,7 +63,7 @@ def shape_tables(connection: Connection, theory: Theory) -> None:
         table.create(connection)
     for trigger in triggers:
         connection.exec_driver_sql(trigger)
-    if outgrows_integers(theory):
+    if theory.outgrows_integers:
         _round_volumes(connection)
     if theory.name != DEFAULT_THEORY:
         for relation, kind in DRESHER_KAYES_ALONE.items():
@@ -81,7 +81,7 @@ def _round_volumes(connection: Connection) -> None:
 
 def store_systems(connection: Connection, typology: Typology) -> None:
     theory, systems = typology.theory, typology.systems
-    volume = float if outgrows_integers(theory) else int
+    volume = float if theory.outgrows_integers else int
     models.SystemRow.insert_rows(
         connection,
         (

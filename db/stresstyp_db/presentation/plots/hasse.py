@@ -1,15 +1,23 @@
 """A Hasse diagram: each constraint stands above those that it must dominate."""
 
+import re
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
 from statistics import fmean
-
-from matplotlib.figure import Figure
+from typing import TYPE_CHECKING, Annotated
 
 from stresstyp.ot.dominations import reduction, strata
+from stresstyp_db.declarations import question
 from stresstyp_db.presentation.plots.canvas import PAGE_WIDTH_INCHES, literal
+from stresstyp_db.questions.common import SYSTEM
+from stresstyp_db.questions.lookup import SystemName, find_system, specifications_of
+from stresstyp_db.questions.rankings.settings import ranked_theory_of
+from stresstyp_db.store import Store
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 # In inches.
 ROW, MARGIN, GAP, LETTER, HALF_BOX, LINE = 0.62, 0.35, 0.25, 0.075, 0.11, 0.16
@@ -18,6 +26,21 @@ SWEEPS = 8
 
 Place = str | tuple[str, str, int]
 """A constraint, or the point where the line between two constraints crosses a row."""
+
+
+@question
+def plot_hasse(
+    store: Store,
+    system: Annotated[SystemName, SYSTEM._replace(help="An id or an attested language; spec:N for one analysis.")],
+) -> "Figure":
+    """Draw the dominations that a system needs, as a Hasse diagram."""
+    theory, found = ranked_theory_of(store, "A Hasse diagram"), find_system(store, system)
+    if one := re.fullmatch(r"\s*spec\s*:\s*([0-9]+)\s*", str(system), re.IGNORECASE):
+        specifications, whose = [int(one[1])], f"specification {int(one[1])}"
+    else:
+        specifications, whose = specifications_of(store, found), f"system {found}"
+    title = f"The dominations that {whose} of {store.value('SELECT name FROM theory')} needs"
+    return draw_hasse(theory.constraints, theory.needs(specifications), title)
 
 
 def layout(
@@ -53,8 +76,10 @@ def _untangled(rows: list[list[Place]], steps: list[tuple[Place, Place]]) -> lis
     return rows
 
 
-def draw_hasse(constraints: Sequence[str], dominations: Iterable[tuple[str, str]], title: str = "") -> Figure:
+def draw_hasse(constraints: Sequence[str], dominations: Iterable[tuple[str, str]], title: str = "") -> "Figure":
     """The diagram of these dominations, (higher, lower), leaving out those that follow from others."""
+    from matplotlib.figure import Figure
+
     rows, paths = layout(constraints, dominations)
     at: dict[Place, tuple[float, float]] = {}
     width = PAGE_WIDTH_INCHES

@@ -1,0 +1,1 @@
+"""The parts of questions that are particular to theories of constraints."""

@@ -1,0 +1,84 @@
+"""The Credit Problem for one datum, among rankings: which dominations deserve the credit?"""
+
+import json
+from collections import Counter
+from itertools import combinations
+from math import comb
+
+from stresstyp.learnability.statistics import rounded
+from stresstyp.phonology.variation import output_of, variants
+from stresstyp.theories.ranked import Dominations, Ranked
+from stresstyp_db.answers import Answer, Table
+from stresstyp_db.questions.rankings.show import exact
+from stresstyp_db.store import Store
+
+MAX_PAIRS = 300
+
+
+def ranked_analyses(store: Store, theory: Ranked, word: str, stress: str) -> Answer:
+    import numpy as np
+
+    from stresstyp.ot.factorial import FactorialLanguage, shared_dominations
+    from stresstyp.typology.completions import completions
+    from stresstyp.typology.rankings import languages_of
+
+    if theory.read(word) in theory.words:
+        outputs = list(enumerate(theory.parse_under_each(word, range(theory.specification_count))))
+    else:
+        outputs = [(each.specification, each.outputs[0]) for each in completions(theory, [word])]  # type: ignore[misc]
+    matching = {(number, output) for number, output in outputs if stress in variants(output.stress)}
+    specifications = {number for number, _ in matching}
+    contenders = theory.contenders(word)
+    marks = np.array([each.marks for each in contenders])
+
+    def giving(dominations: Dominations = frozenset()) -> list[FactorialLanguage]:
+        languages = languages_of(theory, [marks], dominations)
+        return [each for each in languages if any(contenders[row].parse.stress == stress for row in each.winners[0])]
+
+    languages, names = giving(), theory.constraints
+    count = sum(each.rankings for each in languages)
+    rankings = {output_of([contenders[row].parse for row in each.winners[0]]): each.rankings for each in languages}
+    needed = {(names[high], names[low]) for high, low in shared_dominations(languages)} if count else set()
+    deciding = [name for name, column in zip(names, marks.T, strict=True) if count and np.ptp(column)]
+    notes = [] if count else ["No ranking gives this word this stress."]
+    if comb(len(deciding), 2) > MAX_PAIRS:
+        deciding = []
+        notes.append(f"Over {MAX_PAIRS} pairs of constraints matter, so only the dominations that it needs are listed.")
+    shares = dict.fromkeys(sorted(needed, key=theory.places), 1.0)
+    for pair in combinations(deciding, 2):
+        if not needed & {pair, pair[::-1]}:
+            share = sum(each.rankings for each in giving(frozenset([pair]))) / count
+            shares |= {pair: share} if share >= 0.5 else {pair[::-1]: 1 - share}
+    systems = matching_systems(store, sorted(specifications))
+    summary = {"word": word, "stress": stress, "specifications": len(specifications), "systems": len(systems.rows)}
+    summary |= {"rankings": exact(count, theory), "match_probability": rounded(count / theory.ranking_count, 6)}
+    by_output = Counter(output for _, output in matching)
+    sections = {
+        "datum": Table.from_records([summary]),
+        "dominations": Table(
+            ("higher", "lower", "share", "needed"),
+            (
+                (*pair, round(shares[pair], 4), pair in needed)
+                for pair in sorted(shares, key=lambda each: -shares[each])
+            ),
+            title="Dominations, by their share of the rankings that match",
+        ),
+        "parses": Table(
+            ("parse", "readable", "specifications", "rankings"),
+            (
+                (str(output), output.accented(word), by_output[output], exact(rankings[output], theory))
+                for output in sorted(rankings, key=lambda each: -rankings[each])
+            ),
+        ),
+        "systems": systems,
+    }
+    return Answer(sections, notes)
+
+
+def matching_systems(store: Store, specifications: list[int]) -> Table:
+    return store.table(
+        """SELECT id, p_volume, type, description FROM systems WHERE id IN (
+            SELECT system_id FROM specifications WHERE id IN (SELECT value FROM json_each(:ids))
+        ) ORDER BY p_volume DESC, id""",
+        ids=json.dumps(specifications),
+    )

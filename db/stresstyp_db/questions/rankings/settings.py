@@ -1,0 +1,57 @@
+"""Dominations as users give them, where a theory of parameters has settings."""
+
+import json
+from collections.abc import Mapping
+
+from stresstyp.errors import StresstypError, named
+from stresstyp.ot.dominations import DOMINATES, read_dominations
+from stresstyp.theories.benchmark import THEORY
+from stresstyp.theories.ranked import Dominations, Ranked
+from stresstyp.theories.space import Settings
+from stresstyp_db.questions.stored_theory import theory_of
+from stresstyp_db.store import Store
+
+
+def ranked_theory_of(store: Store, question: str) -> Ranked:
+    """For a question that makes sense only with constraints."""
+    theory = theory_of(store)
+    if not isinstance(theory, Ranked):
+        raise StresstypError(
+            f"{question} is about constraints, and this is a theory of parameters. "
+            f"Choose one such as {THEORY} with {named('theory')}."
+        )
+    return theory
+
+
+def given_dominations(theory: Ranked, given: Settings) -> Dominations:
+    """A dictionary maps the higher constraint to the lower."""
+    if isinstance(given, Mapping):
+        given = map(DOMINATES.join, given.items())
+    return read_dominations([given] if isinstance(given, str) else given, theory.constraints)
+
+
+def systems_allowing(store: Store, theory: Ranked, given: Settings) -> list[int]:
+    """Those that some ranking with all these dominations gives."""
+    from stresstyp.typology.completions import completions
+
+    found = [each.specification for each in completions(theory, [], given_dominations(theory, given))]
+    query = "SELECT system_id FROM specifications WHERE id IN (SELECT value FROM json_each(:ids))"
+    return store.column(query, ids=json.dumps(found))
+
+
+def systems_needing(store: Store, given: Settings) -> set[int]:
+    """Those that no ranking gives unless it has all these dominations."""
+    dominations = given_dominations(ranked_theory_of(store, "A domination"), given)
+    query = (
+        "SELECT system_id FROM dominations WHERE system_id IN (SELECT id FROM systems) AND (higher, lower) = (:a, :b)"
+    )
+    needing = (store.column(query, a=higher, b=lower) for higher, lower in dominations)
+    return set(store.column("SELECT id FROM systems")).intersection(*needing)
+
+
+def benchmark_systems(store: Store) -> set[int]:
+    if not (systems := set(store.column("SELECT system_id FROM benchmark"))):
+        raise StresstypError(
+            f"Tesar & Smolensky's test languages are systems of {THEORY} alone. Choose that with {named('theory')}."
+        )
+    return systems
