@@ -79,6 +79,8 @@ def learn(
         typology = typology_of(find_theory(theory))
         experiment = experiment.on(typology.theory, initial)
         return trainer_for(typology, experiment.definition).run(SystemTarget(typology.system(target).id), repeats)[0]
+    if PARAMETERS not in experiment.learner.modules:
+        raise StresstypError(f"{learner} learns constraints, and a Task has parameters. Give it a system.")
     if not experiment.learner.general:
         raise StresstypError(f"{learner} knows about stress, so it can only learn a stress system.")
     if experiment.inputs.noise or initial:

@@ -50,8 +50,6 @@ class Experiment:
             raise StresstypError(f"{named('noise')} does not apply to {named('data')}: a word list brings its own.")
         if inputs.primary_only and not found.general:
             raise StresstypError(f"{found.name} takes stress as it is heard, so it cannot use {named('primary_only')}.")
-        if inputs.data and PARAMETERS not in found.modules:
-            raise StresstypError(f"{found.name} learns the typology's systems only, so it cannot take {named('data')}.")
         return Experiment(found, values, int(SEED.checked(seed)), inputs)
 
     def on(self, theory: Theory, initial: Chances = ()) -> "Experiment":

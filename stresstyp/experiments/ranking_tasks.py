@@ -2,23 +2,22 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import factorial
 from typing import NamedTuple
 
 import numpy as np
 
-from stresstyp.errors import StresstypError
 from stresstyp.learners.kernels.compiled import Booleans, Floats, Integers, inlined, kernel
 from stresstyp.learners.kernels.random_numbers import Urn, fill_urn
 from stresstyp.ot.automata import Automata, make_automata
-from stresstyp.ot.factorial import factorial_typology
+from stresstyp.ot.factorial import FactorialLanguage, factorial_typology
 from stresstyp.ot.overt_automata import OvertAutomata, make_overt_automata
 from stresstyp.ot.parsing import Parser, make_parser
 from stresstyp.ot.tableaux import Marks
 
 UNDECIDED = -1
-"""In place of an output, where a grammar leaves it open or gives one that no ranking does."""
+"""In place of an output, where a grammar leaves it open."""
 MASTERY = 0.9
 """A grammar of chances has converged when it gives every tested input its output at least this often."""
 
@@ -40,9 +39,11 @@ class Languages(NamedTuple):
     """Of all total rankings."""
     values: Floats
     """[language, constraint]: one ranking that gives it, as the number of constraints below each."""
+    systems: Integers
+    """The same number for languages that agree on the deciding tableaux."""
 
 
-class RankingExam(NamedTuple):
+class RankingTest(NamedTuple):
     """What the convergence test needs. No learner's update may look at it."""
 
     evaluator: Evaluator
@@ -53,65 +54,82 @@ class RankingExam(NamedTuple):
 class OvertTableaux:
     """Tableaux whose candidates are heard only as overt forms. It keeps what all tasks on them share."""
 
-    def __init__(self, inputs: Sequence[str], tables: Sequence[Marks], overt: Sequence[Sequence[str]]) -> None:
-        """For each input: its violations as [candidate, constraint], and what is heard of each candidate."""
-        self.inputs, self.tables = tuple(inputs), tuple(tables)
+    def __init__(self, tables: Sequence[Marks], overt: Sequence[Sequence[str]], deciding: int | None = None) -> None:
+        """For each input: its violations as [candidate, constraint], and what is heard of each candidate.
+
+        The first `deciding` tableaux, by default all, are those that tell systems apart.
+        """
+        self.tables, self.deciding = tuple(tables), deciding
         self.marks = np.concatenate(tables)
         self.constraints: int = self.marks.shape[1]
         self.candidate_starts = np.cumsum([0, *map(len, tables)])
         self.candidate_tableaux = np.repeat(np.arange(len(tables)), np.diff(self.candidate_starts))
-        self.numbers: dict[tuple[str, str], int] = {}
-        """The number of each input with each of its overt forms."""
-        pairs = ((given, form) for given, forms in zip(inputs, overt, strict=True) for form in forms)
+        self.numbers: dict[tuple[int, str], int] = {}
+        """The number of each tableau with each of its overt forms."""
+        pairs = ((tableau, form) for tableau, forms in enumerate(overt) for form in forms)
         self.candidate_forms = np.array([self.numbers.setdefault(pair, len(self.numbers)) for pair in pairs])
         self.form_tableaux = self.candidate_tableaux[np.unique(self.candidate_forms, return_index=True)[1]]
         automata = make_automata(tables)
-        self._output_numbers: dict[frozenset[int], int] = {}
+        self.output_numbers = {frozenset([form]): form for form in range(len(self.numbers))}
+        """An output of one form has that form's number. Those of tied forms follow."""
         self.evaluator = Evaluator(automata, self._number_outputs(automata))
-        self.output_forms = tuple(self._output_numbers)
+        self.ties = {output: forms for forms, output in self.output_numbers.items() if len(forms) > 1}
+        # With noise, every task hears the same thousands of forms.
+        self.overt_automata = lru_cache(maxsize=1)(self._overt_automata)
 
     def _number_outputs(self, automata: Automata) -> Integers:
         outputs = np.full(automata.state_starts[-1], UNDECIDED)
         finals = np.flatnonzero(np.diff(automata.winner_starts))
         firsts = self.candidate_starts[np.searchsorted(automata.state_starts, finals, "right") - 1]
         starts = automata.winner_starts
-        forms = self.candidate_forms[automata.winners + np.repeat(firsts, np.diff(starts)[finals])].tolist()
+        self._winners = automata.winners + np.repeat(firsts, np.diff(starts)[finals])
+        forms = self.candidate_forms[self._winners].tolist()
         for state, start, end in zip(
             finals.tolist(), starts[finals].tolist(), starts[finals + 1].tolist(), strict=True
         ):
-            outputs[state] = self._output_numbers.setdefault(frozenset(forms[start:end]), len(self._output_numbers))
+            outputs[state] = self.output_numbers.setdefault(frozenset(forms[start:end]), len(self.output_numbers))
         return outputs
 
     def output_number(self, forms: Iterable[int]) -> int:
-        return self._output_numbers.get(frozenset(forms), UNDECIDED)
+        return self.output_numbers.get(frozenset(forms), UNDECIDED)
 
     def outputs(self, values: Floats) -> Integers:
         """[grammar, tableau], for rankings by [grammar, constraint]. Undecided where the order of equals matters."""
         return ranking_outputs(self.evaluator, np.ascontiguousarray(values, np.float64))
 
+    def candidate_shares(self, values: Floats) -> Floats:
+        """Each candidate's share of its tableau's wins under these rankings, in none of which values are equal."""
+        automata = self.evaluator.automata
+        states = np.arange(len(self.evaluator.outputs))
+        finals = ranking_outputs(Evaluator(automata, states), values)
+        winners = np.diff(automata.winner_starts)
+        shares = np.bincount(finals.ravel(), minlength=len(states)) / len(values) / np.maximum(winners, 1)
+        return np.bincount(self._winners, np.repeat(shares, winners), len(self.marks)).astype(np.float64)
+
     @cached_property
     def parser(self) -> Parser:
         return make_parser(self.tables, self.candidate_forms)
 
+    def _overt_automata(self, forms: tuple[int, ...]) -> OvertAutomata:
+        return make_overt_automata(
+            self.evaluator.automata, self.constraints, self.candidate_starts, self.candidate_forms, np.array(forms)
+        )
+
     @cached_property
-    def languages(self) -> Languages:
+    def analyses(self) -> tuple[list[FactorialLanguage], Floats, Integers]:
+        """The languages with their hidden structure; and for each, the values of one ranking, and its outputs."""
         found = factorial_typology(self.tables)
         values = self.constraints - 1.0 - np.argsort([language.ranking for language in found], axis=1)
-        outputs, firsts, classes = np.unique(self.outputs(values), axis=0, return_index=True, return_inverse=True)
+        return found, values, self.outputs(values)
+
+    @cached_property
+    def languages(self) -> Languages:
+        found, values, outputs = self.analyses
+        outputs, firsts, classes = np.unique(outputs, axis=0, return_index=True, return_inverse=True)
         total = factorial(self.constraints)
         shares = np.bincount(classes, [language.rankings / total for language in found]).astype(np.float64)
-        return Languages(outputs, shares, values[firsts])
-
-    def task(self, inputs: Sequence[str], overt: Sequence[str], shares: Floats, tested: Booleans) -> "RankingTask":
-        """Learning from these tokens. Those that are no candidate of any tableau are not heard."""
-        forms = np.array([self.numbers.get(pair, -1) for pair in zip(inputs, overt, strict=True)], np.int64)
-        kept = forms >= 0
-        if not tested[kept].any():
-            raise StresstypError(
-                f"The input has none of the {len(self.inputs):,} words that have tableaux, "
-                f"which run from {self.inputs[0]} to {self.inputs[-1]}."
-            )
-        return RankingTask(self, forms[kept], shares[kept], tested[kept])
+        systems = np.unique(outputs[:, : self.deciding], axis=0, return_inverse=True)[1]
+        return Languages(np.asfortranarray(outputs), shares, values[firsts], systems)
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,7 +138,7 @@ class RankingTask:
 
     tableaux: OvertTableaux
     forms: Integers
-    """For each datum, the number of its overt form."""
+    """For each datum, the number of its overt form. No two are the same."""
     shares: Floats
     """How often each datum is heard, in proportion; all above 0."""
     tested: Booleans
@@ -136,34 +154,27 @@ class RankingTask:
         return fill_urn(self.shares)
 
     @cached_property
-    def exam(self) -> RankingExam:
+    def test(self) -> RankingTest:
         wanted: dict[int, list[int]] = {}
         for tableau, form in zip(self.inputs[self.tested].tolist(), self.forms[self.tested].tolist(), strict=True):
             wanted.setdefault(tableau, []).append(form)
         outputs = [self.tableaux.output_number(forms) for forms in wanted.values()]
-        return RankingExam(self.tableaux.evaluator, np.array(list(wanted)), np.array(outputs))
+        return RankingTest(self.tableaux.evaluator, np.array(list(wanted)), np.array(outputs))
 
     @cached_property
     def automata(self) -> OvertAutomata:
         """One for each datum."""
-        own = self.tableaux
-        return make_overt_automata(
-            own.evaluator.automata, own.constraints, own.candidate_starts, own.candidate_forms, self.forms
-        )
+        return self.tableaux.overt_automata(tuple(self.forms.tolist()))
 
     @cached_property
     def matches(self) -> Booleans:
         """[datum, language]: whether the language has the datum's overt form."""
-        own = self.tableaux
-        outputs = np.ascontiguousarray(own.languages.outputs.T)
-        having: dict[int, list[int]] = {form: [] for form in self.forms.tolist()}
-        for output, forms in enumerate(own.output_forms):
-            for form in having.keys() & forms:
-                having[form].append(output)
-        matches = np.zeros((len(self.forms), outputs.shape[1]), np.bool_)
-        for row, tableau, form in zip(matches, self.inputs.tolist(), self.forms.tolist(), strict=True):
-            for output in having[form]:
-                row |= outputs[tableau] == output
+        outputs = self.tableaux.languages.outputs.T
+        matches: Booleans = outputs[self.inputs] == self.forms[:, np.newaxis]
+        data = {form: datum for datum, form in enumerate(self.forms.tolist())}
+        for output, forms in self.tableaux.ties.items():
+            for datum in (data[form] for form in forms if form in data):
+                matches[datum] |= outputs[self.inputs[datum]] == output
         return matches
 
 
@@ -205,11 +216,11 @@ def ranking_outputs(evaluator: Evaluator, grammars: Floats) -> Integers:
 
 
 @kernel
-def all_correct(exam: RankingExam, values: Floats) -> bool:
+def all_correct(test: RankingTest, values: Floats) -> bool:
     """Whether the ranking by these values gives every tested input its output, however equals are ordered."""
-    reached = np.zeros(len(exam.evaluator.outputs), np.bool_)
-    for tested in range(len(exam.tableaux)):
-        output = _output(exam.evaluator, exam.tableaux[tested], values, reached)
-        if output == UNDECIDED or output != exam.outputs[tested]:
+    reached = np.zeros(len(test.evaluator.outputs), np.bool_)
+    for tested in range(len(test.tableaux)):
+        output = _output(test.evaluator, test.tableaux[tested], values, reached)
+        if output == UNDECIDED or output != test.outputs[tested]:
             return False
     return True

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import lru_cache
 from importlib import import_module
+from types import ModuleType
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ import numpy as np
 from stresstyp.experiments.experiment import Experiment
 from stresstyp.experiments.protocol import Outcomes, Schedule, make_schedule
 from stresstyp.experiments.targets import Target
-from stresstyp.learners.kernels.compiled import Seeds
+from stresstyp.learners.kernels.compiled import Floats, Seeds
 from stresstyp.typology.systems import Typology
 
 
@@ -44,9 +45,13 @@ def schedule_of(experiment: Experiment, recording: bool = False) -> Schedule:
     return _schedule(int(experiment.settings["max_iterations"]), experiment.learner.sparse_checks, recording)
 
 
+def learner_module(experiment: Experiment, kind: str) -> ModuleType:
+    return import_module(f"stresstyp.learners.{experiment.learner.modules[kind]}")
+
+
 def train(experiment: Experiment, kind: str, task: Any, seeds: Seeds, recording: bool = False) -> Outcomes:
-    module = import_module(f"stresstyp.learners.{experiment.learner.modules[kind]}")
-    outcomes: Outcomes = module.train(task, experiment.settings, seeds, schedule_of(experiment, recording))
+    schedule = schedule_of(experiment, recording)
+    outcomes: Outcomes = learner_module(experiment, kind).train(task, experiment.settings, seeds, schedule)
     return outcomes
 
 
@@ -57,11 +62,21 @@ class Trainer(ABC):
 
     def __init__(self, experiment: Experiment, typology: Typology) -> None:
         self.experiment, self.typology = experiment, typology
+        self.notes: list[str] = []
+        """What the user should know about how the input is taken."""
 
     @property
     @abstractmethod
     def labels(self) -> Sequence[str]:
-        """What each number in a grammar stands for."""
+        """What each of a grammar's values stands for."""
+
+    @property
+    def value_name(self) -> str:
+        return "Probability"
+
+    def values(self, grammars: Floats) -> Floats:
+        """Grammars as they are shown, with a number for each label."""
+        return grammars
 
     @abstractmethod
     def task(self, target: Target) -> Any:

@@ -25,7 +25,7 @@ class Learner(NamedTuple):
     batch_runs: int = 500
     """Runs in one unit of work, which should last well under a second."""
     general: bool = True
-    """Whether it works on any `Task`. The others need a `StressTask`."""
+    """Whether it knows nothing of stress. The others need a `StressTask`."""
     independent: bool = True
     """Whether the final probabilities, taken as independent, are the whole grammar."""
     takes_prior: bool = False
@@ -56,8 +56,10 @@ class Learner(NamedTuple):
         return self.kind_on(theory) != theory.kind
 
 
-SAMPLES = Setting("samples", "The EDPL's samples for each setting. Default: 50.", 1, 10_000)
+SAMPLES = Setting("samples", "The EDPL's or EDL's samples for each setting or order. Default: 50.", 1, 10_000)
 BATCH = Setting("batch", "The NPL's pseudo-batch size.", 0, 100_000)
+STEP = RATE._replace(highest=100)
+"""The rate of a gradient, which unlike a share may be above 1."""
 
 _LONG: dict[Setting, float] = {MAX_ITERATIONS: 10_000_000}
 
@@ -77,10 +79,20 @@ def _edpl(name: str, module: str, summary: str, settings: dict[Setting, float]) 
     return Learner(name, {PARAMETERS: module}, summary, settings, sparse_checks=False, batch_runs=20, takes_prior=True)
 
 
+def _ranker(name: str, summary: str, settings: dict[Setting, float], limit: int, batch_runs: int) -> Learner:
+    modules, settings = {CONSTRAINTS: name.replace("-", "_")}, settings | {MAX_ITERATIONS: limit}
+    return Learner(
+        name, modules, summary, settings, sparse_checks=limit >= _LONG[MAX_ITERATIONS], batch_runs=batch_runs
+    )
+
+
 def _gla(name: str, parsing: str, limit: int) -> Learner:
-    summary = f"The Gradual Learning Algorithm on metrical OT, with {parsing} Interpretive Parsing"
-    modules, settings = {CONSTRAINTS: name.replace("-", "_")}, {RATE: 0.1, MAX_ITERATIONS: limit}
-    return Learner(name, modules, summary, settings, sparse_checks=False, batch_runs=10, general=False)
+    return _ranker(name, f"The Gradual Learning Algorithm, with {parsing} Interpretive Parsing", {RATE: 0.1}, limit, 10)
+
+
+def _baseline(name: str, module: str, summary: str) -> Learner:
+    """It learns whichever kind of grammar the theory has."""
+    return Learner(name, {PARAMETERS: module, CONSTRAINTS: f"{name}_ranking"}, summary, _LONG)
 
 
 LEARNERS = {
@@ -90,16 +102,22 @@ LEARNERS = {
         naive_learner(0),
         naive_learner(5),
         naive_learner(10),
-        _search("random", "random_search", "Draws a new specification after each error"),
+        _baseline("random", "random_search", "Draws a new specification after each error"),
         _edpl("edpl-exact", "edpl_exact", "The EDPL with exact rewards", {RATE: 0.1}),
         _search("npl-bayes", "npl_bayes", "The NPL with a Bayesian update")._replace(batch_runs=16, takes_prior=True),
         _search("triggers", "triggers", "Fixes each setting on which all analyses of a datum agree"),
         _search("tla", "tla", "Gibson & Wexler's Triggering Learning Algorithm"),
         _search("cues", "cues", "Dresher & Kaye's ordered cue learner")._replace(general=False, theory="dresher-kaye"),
-        _search("ideal", "ideal", "Keeps every specification that fits all data so far")._replace(independent=False),
+        _baseline("ideal", "ideal", "Keeps every specification that fits all data so far")._replace(independent=False),
         _edpl("edpl-restart", "edpl_restart", "An exact EDPL that restarts when surprised", {RATE: 0.9, PATIENCE: 4}),
         _gla("gla-rip", "Robust", 20_000),
         _gla("gla-eip", "Expected", 10_000),
+        _ranker("luce", "This project's Luce choice ranker", {STEP: 4}, 100_000, 10),
+        _ranker("luce-restart", "luce, restarting when surprised", {STEP: 6, PATIENCE: 30}, 100_000, 50),
+        _ranker("maxent", "A MaxEnt grammar, fitted to all the words at once", {}, 10_000_000, 500),
+        _ranker("edl", "Jarosz's online Expectation Driven Learner", {RATE: 0.1, SAMPLES: 50}, 10_000, 1),
+        _ranker("random-ranking", "random, on rankings even where the theory has parameters", {}, 10_000_000, 500),
+        _ranker("ideal-ranking", "ideal, on rankings even where the theory has parameters", {}, 10_000_000, 500),
     )
 }
 

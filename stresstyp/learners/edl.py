@@ -10,13 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stresstyp.experiments.protocol import TEST_SAMPLES, Outcomes, Schedule, blank_outcomes, note_stop
-from stresstyp.experiments.ranking_tasks import MASTERY, OvertTableaux, RankingExam, RankingTask, ranking_outputs
+from stresstyp.experiments.ranking_grammars import ConstraintGrammar
+from stresstyp.experiments.ranking_tasks import MASTERY, OvertTableaux, RankingTask, RankingTest, ranking_outputs
 from stresstyp.learners.kernels.compiled import Floats, Integers, Seeds, inlined, kernel
 from stresstyp.learners.kernels.pairwise import LANES, PairSampler, draw_rankings, make_pair_sampler
 from stresstyp.learners.kernels.random_numbers import Urn, draw, uniform
 from stresstyp.ot.overt_automata import OvertAutomata
 
-VALUE_NAME = "Constraints expected below"
 SMOOTHING = 0.0001
 FINAL_SAMPLES = 1000
 Transitions = NDArray[np.uint32]
@@ -28,25 +28,35 @@ def train(task: RankingTask, settings: Mapping[str, float], seeds: Seeds, schedu
     outcomes = blank_outcomes(len(seeds), len(sampler.dominations), schedule)
     outcomes.grammars[:] = 0.5
     rate, samples = float(settings["rate"]), int(settings["samples"])
-    _learn(task.automata, task.urn, task.exam, rate, samples, seeds.copy(), schedule, sampler, outcomes)
+    _learn(task.automata, task.urn, task.test, rate, samples, seeds.copy(), schedule, sampler, outcomes)
     return outcomes
 
 
-def values(grammars: Floats) -> Floats:
-    """For each constraint, the sum of its chances of dominating each other one."""
-    constraints = isqrt(2 * grammars.shape[-1]) + 1
-    first, second = np.triu_indices(constraints, 1)
-    chances = np.zeros((*grammars.shape[:-1], constraints, constraints))
-    chances[..., first, second], chances[..., second, first] = grammars, 1 - grammars
-    totals: Floats = chances.sum(axis=-1)
-    return totals
+class PairChances(ConstraintGrammar):
+    """Outputs and their chances are those among rankings drawn with a fixed seed."""
+
+    def values(self, grammars: Floats) -> Floats:
+        """For each constraint, the sum of its chances of dominating each other one."""
+        constraints = isqrt(2 * grammars.shape[-1]) + 1
+        first, second = np.triu_indices(constraints, 1)
+        chances = np.zeros((*grammars.shape[:-1], constraints, constraints))
+        chances[..., first, second], chances[..., second, first] = grammars, 1 - grammars
+        totals: Floats = chances.sum(axis=-1)
+        return totals
+
+    def outputs(self, tableaux: OvertTableaux, grammars: Floats) -> Integers:
+        drawn = (tableaux.outputs(_final_sample(tableaux, chances)) for chances in grammars)
+        return np.array([[np.bincount(own).argmax() for own in outputs.T] for outputs in drawn])
+
+    def candidate_chances(self, tableaux: OvertTableaux, grammar: Floats) -> Floats:
+        return tableaux.candidate_shares(_final_sample(tableaux, grammar))
 
 
-def outputs(tableaux: OvertTableaux, grammars: Floats) -> Integers:
-    """[grammar, tableau]: the commonest among rankings drawn with a fixed seed."""
-    sampler = make_pair_sampler(tableaux.constraints)
-    drawn = (sample_values(sampler, chances, FINAL_SAMPLES, np.zeros(1, np.uint64)) for chances in grammars)
-    return np.array([[np.bincount(own).argmax() for own in tableaux.outputs(sample).T] for sample in drawn])
+GRAMMAR = PairChances("Constraints expected below")
+
+
+def _final_sample(tableaux: OvertTableaux, chances: Floats) -> Floats:
+    return sample_values(make_pair_sampler(tableaux.constraints), chances, FINAL_SAMPLES, np.zeros(1, np.uint64))
 
 
 @kernel
@@ -108,12 +118,12 @@ def _count_matches(
 
 
 @kernel
-def _passes(exam: RankingExam, chances: Floats, sampler: PairSampler, stream: Seeds) -> bool:
-    found = ranking_outputs(exam.evaluator, sample_values(sampler, chances, TEST_SAMPLES, stream))
-    for tested in range(len(exam.tableaux)):
+def _passes(test: RankingTest, chances: Floats, sampler: PairSampler, stream: Seeds) -> bool:
+    found = ranking_outputs(test.evaluator, sample_values(sampler, chances, TEST_SAMPLES, stream))
+    for tested in range(len(test.tableaux)):
         right = 0
         for sample in range(TEST_SAMPLES):
-            right += found[sample, exam.tableaux[tested]] == exam.outputs[tested]
+            right += found[sample, test.tableaux[tested]] == test.outputs[tested]
         if right < MASTERY * TEST_SAMPLES:
             return False
     return True
@@ -123,7 +133,7 @@ def _passes(exam: RankingExam, chances: Floats, sampler: PairSampler, stream: Se
 def _learn(
     automata: OvertAutomata,
     urn: Urn,
-    exam: RankingExam,
+    test: RankingTest,
     rate: float,
     samples: int,
     streams: Seeds,
@@ -145,6 +155,6 @@ def _learn(
                     second = (matches[2 * pair + 1] + SMOOTHING) * (1 - chances[pair])
                     chances[pair] += rate * (first / (first + second) - chances[pair])
             note_stop(outcomes, run, schedule, stop)
-            if schedule.checked[stop] and _passes(exam, chances, sampler, stream):
+            if schedule.checked[stop] and _passes(test, chances, sampler, stream):
                 outcomes.converged[run] = True
                 break

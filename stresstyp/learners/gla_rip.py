@@ -1,12 +1,15 @@
-"""The Gradual Learning Algorithm on metrical OT, with Robust Interpretive Parsing."""
+"""The Gradual Learning Algorithm with Robust Interpretive Parsing."""
 
 from collections.abc import Mapping
 
 from stresstyp.experiments.protocol import Outcomes, Schedule
-from stresstyp.experiments.stress_tasks import StressTask
-from stresstyp.learners.gla import learn_stress
+from stresstyp.experiments.ranking_grammars import Ranking
+from stresstyp.experiments.ranking_tasks import RankingTask
+from stresstyp.learners.gla import learn_gradually
 from stresstyp.learners.kernels.compiled import Seeds
 
+GRAMMAR = Ranking("Ranking value")
 
-def train(task: StressTask, settings: Mapping[str, float], seeds: Seeds, schedule: Schedule) -> Outcomes:
-    return learn_stress(task.tokens, settings["rate"], seeds, schedule, expected=False)
+
+def train(task: RankingTask, settings: Mapping[str, float], seeds: Seeds, schedule: Schedule) -> Outcomes:
+    return learn_gradually(task, settings["rate"], seeds, schedule, expected=False)

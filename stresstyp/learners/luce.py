@@ -8,12 +8,15 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes, note_stop
-from stresstyp.experiments.ranking_tasks import RankingExam, RankingTask, all_correct
+from stresstyp.experiments.ranking_grammars import Ranking
+from stresstyp.experiments.ranking_tasks import RankingTask, RankingTest, all_correct
 from stresstyp.learners.kernels.compiled import Seeds, inlined, kernel
 from stresstyp.learners.kernels.elementary import exp, log
 from stresstyp.learners.kernels.random_numbers import Urn, draw, uniform
 from stresstyp.ot.luce import LuceWorkspace, make_luce_workspace, overt_chance
 from stresstyp.ot.overt_automata import OvertAutomata
+
+GRAMMAR = Ranking("Value θ")
 
 
 class Restarts(NamedTuple):
@@ -32,7 +35,7 @@ def train(task: RankingTask, settings: Mapping[str, float], seeds: Seeds, schedu
 def learn_choices(task: RankingTask, rate: float, restarts: Restarts, seeds: Seeds, schedule: Schedule) -> Outcomes:
     outcomes = blank_outcomes(len(seeds), task.tableaux.constraints, schedule)
     work = make_luce_workspace(task.automata, task.tableaux.constraints)
-    _learn(task.automata, task.urn, task.exam, float(rate), restarts, seeds.copy(), schedule, work, outcomes)
+    _learn(task.automata, task.urn, task.test, float(rate), restarts, seeds.copy(), schedule, work, outcomes)
     return outcomes
 
 
@@ -50,7 +53,7 @@ def _polar_normal(stream: Seeds) -> float:
 def _learn(
     automata: OvertAutomata,
     urn: Urn,
-    exam: RankingExam,
+    test: RankingTest,
     rate: float,
     restarts: Restarts,
     streams: Seeds,
@@ -72,6 +75,6 @@ def _learn(
                     for constraint in range(len(values)):
                         values[constraint] = restarts.deviation * _polar_normal(stream)
             note_stop(outcomes, run, schedule, stop)
-            if schedule.checked[stop] and all_correct(exam, values):
+            if schedule.checked[stop] and all_correct(test, values):
                 outcomes.converged[run] = True
                 break

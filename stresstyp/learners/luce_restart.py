@@ -7,13 +7,14 @@ from collections.abc import Mapping
 
 from stresstyp.experiments.protocol import Outcomes, Schedule
 from stresstyp.experiments.ranking_tasks import RankingTask
+from stresstyp.learners import luce
 from stresstyp.learners.kernels.compiled import Seeds
-from stresstyp.learners.luce import Restarts, learn_choices
 
+GRAMMAR = luce.GRAMMAR
 GROWTH = 1.01
 DEVIATION = 8.0
 
 
 def train(task: RankingTask, settings: Mapping[str, float], seeds: Seeds, schedule: Schedule) -> Outcomes:
-    restarts = Restarts(float(settings["patience"]), GROWTH, DEVIATION)
-    return learn_choices(task, settings["rate"], restarts, seeds, schedule)
+    restarts = luce.Restarts(float(settings["patience"]), GROWTH, DEVIATION)
+    return luce.learn_choices(task, settings["rate"], restarts, seeds, schedule)

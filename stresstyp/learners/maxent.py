@@ -9,11 +9,11 @@ from collections.abc import Mapping
 import numpy as np
 
 from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes
+from stresstyp.experiments.ranking_grammars import ConstraintGrammar
 from stresstyp.experiments.ranking_tasks import MASTERY, UNDECIDED, OvertTableaux, RankingTask
 from stresstyp.learners.kernels.compiled import Floats, Integers, Seeds
 from stresstyp.ot.weighting import Likelihood, climb
 
-VALUE_NAME = "Weight"
 _TIE = 1e-9
 
 
@@ -50,17 +50,23 @@ def train(task: RankingTask, settings: Mapping[str, float], seeds: Seeds, schedu
     return outcomes
 
 
-def outputs(tableaux: OvertTableaux, grammars: Floats) -> Integers:
-    """[grammar, tableau]: the likeliest overt form, with those that tie with its best parse on every constraint."""
-    likelihood = _likelihood(tableaux, np.zeros(len(tableaux.numbers)))
-    distinct, copies = np.unique(grammars, axis=0, return_inverse=True)
-    found = np.empty((len(distinct), len(tableaux.tables)), np.int64)
-    for row, weights in zip(found, distinct, strict=True):
-        chances = likelihood.candidate_chances(weights)
-        overt = np.bincount(tableaux.candidate_forms, chances)[tableaux.candidate_forms]
-        for tableau, table in enumerate(tableaux.tables):
-            own = slice(*tableaux.candidate_starts[tableau : tableau + 2])
-            forms, likeliest = tableaux.candidate_forms[own], overt[own] >= overt[own].max() - _TIE
-            tied = set(forms[(table == table[np.argmax(chances[own] * likeliest)]).all(axis=1)].tolist())
-            row[tableau] = tableaux.output_number(tied) if tied.issuperset(forms[likeliest].tolist()) else UNDECIDED
-    return found[copies]
+class Weights(ConstraintGrammar):
+    def candidate_chances(self, tableaux: OvertTableaux, grammar: Floats) -> Floats:
+        return _likelihood(tableaux, np.zeros(len(tableaux.numbers))).candidate_chances(grammar)
+
+    def outputs(self, tableaux: OvertTableaux, grammars: Floats) -> Integers:
+        """The likeliest overt form, with those that tie with its best parse on every constraint."""
+        distinct, copies = np.unique(grammars, axis=0, return_inverse=True)
+        found = np.empty((len(distinct), len(tableaux.tables)), np.int64)
+        for row, weights in zip(found, distinct, strict=True):
+            chances = self.candidate_chances(tableaux, weights)
+            overt = np.bincount(tableaux.candidate_forms, chances)[tableaux.candidate_forms]
+            for tableau, table in enumerate(tableaux.tables):
+                own = slice(*tableaux.candidate_starts[tableau : tableau + 2])
+                forms, likeliest = tableaux.candidate_forms[own], overt[own] >= overt[own].max() - _TIE
+                tied = set(forms[(table == table[np.argmax(chances[own] * likeliest)]).all(axis=1)].tolist())
+                row[tableau] = tableaux.output_number(tied) if tied >= set(forms[likeliest].tolist()) else UNDECIDED
+        return found[copies]
+
+
+GRAMMAR = Weights("Weight")

@@ -8,17 +8,18 @@ from collections.abc import Mapping
 import numpy as np
 
 from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes, note_stop
+from stresstyp.experiments.ranking_grammars import Ranking
 from stresstyp.experiments.ranking_tasks import RankingTask
 from stresstyp.learners.kernels.compiled import Booleans, Floats, Seeds, kernel
 from stresstyp.learners.kernels.random_numbers import Urn, draw, fill_urn, trials_until
 
-VALUE_NAME = "Constraints below"
+GRAMMAR = Ranking("Constraints below")
 
 
 def train(task: RankingTask, settings: Mapping[str, float], seeds: Seeds, schedule: Schedule) -> Outcomes:
-    languages, exam = task.tableaux.languages, task.exam
+    languages, test = task.tableaux.languages, task.test
     error_rates = np.where(task.matches, 0.0, task.shares[:, np.newaxis] / task.shares.sum()).sum(axis=0)
-    correct = (languages.outputs[:, exam.tableaux] == exam.outputs).all(axis=1)
+    correct = (languages.outputs[:, test.tableaux] == test.outputs).all(axis=1)
     outcomes = blank_outcomes(len(seeds), task.tableaux.constraints, schedule)
     _search(fill_urn(languages.shares), languages.values, error_rates, correct, seeds.copy(), schedule, outcomes)
     return outcomes

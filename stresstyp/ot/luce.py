@@ -131,7 +131,7 @@ class LuceLikelihood:
     def candidate_chances(self, values: Floats) -> Floats:
         """Each candidate's chance within its tableau. Tied winners share theirs equally."""
         chances = np.empty(len(self._order))
-        chances[self._order] = _winning_chances(self._automata, self._starts, np.ascontiguousarray(values, np.float64))
+        chances[self._order] = winning_chances(self._automata, self._starts, np.ascontiguousarray(values, np.float64))
         return chances
 
     def overt_chances(self, values: Floats) -> Floats:
@@ -152,7 +152,7 @@ def _evaluate(
 
 
 @kernel
-def _winning_chances(automata: Automata, candidate_starts: Integers, values: Floats) -> Floats:
+def winning_chances(automata: Automata, candidate_starts: Integers, values: Floats) -> Floats:
     chances, visits = np.zeros(candidate_starts[-1]), np.zeros(automata.state_starts[-1])
     for tableau in range(len(candidate_starts) - 1):
         visits[automata.state_starts[tableau]] = 1.0

@@ -1,12 +1,13 @@
+import json
 import subprocess
 import sys
 from functools import cache
 from itertools import permutations
+from pathlib import Path
 
 import numpy as np
 import pytest
 from parselmouth.praat import call
-from stresstyp.typology.outputs import tabulate
 
 from ot.support import (
     assert_same_mean,
@@ -18,19 +19,21 @@ from ot.support import (
     praat_values,
     seed_praat,
 )
-from stresstyp.errors import StresstypError
+from stresstyp.experiments.batches import Batch, learn, run_batch
+from stresstyp.experiments.metrical_tasks import lexicon_of
 from stresstyp.experiments.protocol import make_schedule
-from stresstyp.experiments.stress_tasks import system_task
-from stresstyp.experiments.training import corpus_of, word_list_task
-from stresstyp.learners import gla as hidden
+from stresstyp.experiments.ranking_tasks import all_correct
+from stresstyp.experiments.targets import SystemTarget
 from stresstyp.learners import gla_eip, gla_rip
-from stresstyp.ot.evaluation import make_workspace
 from stresstyp.ot.representability import Analyst
-from stresstyp.phonology.words import typology_words
 from stresstyp.readers.praat import read_grammar
-from stresstyp.theories.tesar_smolensky import CONSTRAINTS, WEIGHTS, WORDS, metrical_tableaux
+from stresstyp.theories import bundled_theory
+from stresstyp.theories.tesar_smolensky import CONSTRAINTS, WEIGHTS, WORDS, metrical_tableaux, theory
+from stresstyp.typology.systems import typology_of
 
 ANTEPENULTIMATE = 391
+HOST = bundled_theory("dresher-kaye")
+tabulate = HOST.tabulate
 LEARNERS = pytest.mark.parametrize("learner", [gla_rip, gla_eip], ids=["rip", "eip"])
 
 
@@ -47,6 +50,10 @@ def stresses_under(order):
     return [{t.stresses[row] for row in optima(t.marks, order)} for t in metrical_tableaux()]
 
 
+def word_list_task(data):
+    return lexicon_of(theory, (), False).task((*datum, True) for datum in data)
+
+
 def task_of(stresses):
     return word_list_task([(word, stress, 1) for word, stress in zip(WORDS, stresses, strict=True)])
 
@@ -58,7 +65,7 @@ def stresses_of(specification):
 
 @cache
 def all_languages():
-    outputs = tabulate(WORDS)
+    outputs = tabulate(WORDS, range(2048))
     return sorted({tuple(outputs.stresses(row)) for row in range(len(outputs.codes))})
 
 
@@ -126,7 +133,6 @@ def test_whatever_a_ranking_generates_has_an_analysis():
 
 
 def test_convergence_needs_every_order_of_tied_constraints_and_every_tied_candidate():
-    grammar, numbers = hidden._grammar()
     random = np.random.default_rng(0)
     verdicts = set()
     for _ in range(60):
@@ -136,32 +142,29 @@ def test_convergence_needs_every_order_of_tied_constraints_and_every_tied_candid
         stresses = [min(found) for found in stresses_under(order)]
         orders = (order[:start] + list(tied) + order[start + 3 :] for tied in permutations(order[start:][:3]))
         expected = all(stresses_under(each) == [{stress} for stress in stresses] for each in orders)
-        data = hidden._training_data(task_of(stresses).tokens, numbers)
-        assert hidden.all_correct(grammar, data, values, make_workspace(grammar.sets)) == expected
+        assert all_correct(task_of(stresses).test, values) == expected
         verdicts.add(expected)
     assert verdicts == {True, False}
 
 
-@LEARNERS
+def test_runs_of_the_released_version_are_made_again_exactly():
+    """The file has what version 0.1.0 stored, under each kind of input."""
+    runs = list(map(json.loads, Path(__file__).with_name("released_gla.jsonl").read_text().splitlines()))
+    assert len(runs) > 20
+    for run in runs:
+        batch = Batch(json.dumps(run["definition"], sort_keys=True), SystemTarget(run["system"]), [run["repeat"]])
+        made = run_batch(typology_of(HOST), batch)
+        assert [*made.converged, *made.iterations, *made.final.rankings] == run["outcome"]
+
+
+@pytest.mark.parametrize("learner", ["gla-rip", "gla-eip"])
 @pytest.mark.parametrize("noise", [0, 0.05])
 def test_a_converged_run_stresses_all_the_words_correctly(learner, noise):
-    words = typology_words()
-    task = system_task(corpus_of(words), ANTEPENULTIMATE, np.full(len(words), 1 / len(words)), noise)
-    outcomes = train(learner, task, 5, 5000)
+    outcomes = learn(learner, 65, 5, noise=noise, max_iterations=5000)
     assert outcomes.converged.any()
     assert set(outcomes.specifications) == {-1}
     for values in outcomes.grammars[outcomes.converged]:
         assert stresses_under(np.argsort(-values)) == [{stress} for stress in stresses_of(ANTEPENULTIMATE)]
-
-
-@LEARNERS
-def test_recording_and_batching_change_nothing(learner):
-    task = task_of(stresses_of(ANTEPENULTIMATE))
-    plain, recorded = train(learner, task, 6, 450), train(learner, task, 3, 450, recording=True)
-    assert np.array_equal(plain.grammars[:3], recorded.grammars)
-    assert np.array_equal(plain.iterations[:3], recorded.iterations)
-    for history, final in zip(recorded.history, recorded.grammars, strict=True):
-        assert np.array_equal(history[~np.isnan(history[:, 0])][-1], final)
 
 
 @LEARNERS
@@ -170,11 +173,6 @@ def test_a_language_with_no_analysis_is_never_learned(learner):
     stresses = next(language for language in all_languages() if not analyst.find_ranking(language))
     outcomes = train(learner, task_of(stresses), 2, 1000)
     assert (outcomes.converged.tolist(), outcomes.iterations.tolist()) == ([False] * 2, [1000] * 2)
-
-
-def test_input_without_the_grammars_words():
-    with pytest.raises(StresstypError, match="none of the 62 words"):
-        train(gla_rip, word_list_task([("CVC.CV", "10", 1)]), 1, 100)
 
 
 @LEARNERS

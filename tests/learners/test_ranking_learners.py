@@ -11,12 +11,12 @@ from learners import literal_rankers as literal
 from ot.support import assert_same_mean
 from stresstyp.errors import StresstypError
 from stresstyp.experiments.protocol import make_schedule
-from stresstyp.experiments.ranking_tasks import UNDECIDED, OvertTableaux, all_correct
-from stresstyp.learners import edl, ideal_ranking, luce, luce_restart, maxent, random_ranking
+from stresstyp.experiments.ranking_tasks import UNDECIDED, OvertTableaux, RankingTask, all_correct
+from stresstyp.learners import edl, gla_eip, gla_rip, ideal_ranking, luce, luce_restart, maxent, random_ranking
 from stresstyp.learners.kernels.pairwise import make_pair_sampler
 
 SETTINGS = {"rate": 0.5, "patience": 2, "samples": 3}
-MODULES = [luce, luce_restart, maxent, edl, random_ranking, ideal_ranking]
+MODULES = [gla_rip, gla_eip, luce, luce_restart, maxent, edl, random_ranking, ideal_ranking]
 
 
 @cache
@@ -30,12 +30,11 @@ def problem(seed, constraints=4, inputs=6):
 
 
 def task_of(data, shares=None):
-    tableaux, heard = zip(*data, strict=True)
-    names = [repr(tableau) for tableau in tableaux]
-    distinct = dict(zip(names, tableaux, strict=True))
-    tables = [np.array([marks for _, marks in tableau], np.int16) for tableau in distinct.values()]
-    overt = OvertTableaux(list(distinct), tables, [[form for form, _ in tableau] for tableau in distinct.values()])
-    return overt.task(names, heard, np.ones(len(data)) if shares is None else shares, np.ones(len(data), np.bool_))
+    distinct = list({repr(tableau): tableau for tableau, _ in data}.values())
+    tables = [np.array([marks for _, marks in tableau], np.int16) for tableau in distinct]
+    overt = OvertTableaux(tables, [[form for form, _ in tableau] for tableau in distinct])
+    forms = np.array([overt.numbers[distinct.index(tableau), form] for tableau, form in data])
+    return RankingTask(overt, forms, np.ones(len(data)) if shares is None else shares, np.ones(len(data), np.bool_))
 
 
 def train(module, task, runs, limit, recording=False, **settings):
@@ -48,7 +47,7 @@ def test_convergence_needs_every_order_of_equal_values_and_every_tied_candidate(
     for data in map(problem, range(12)):
         task = task_of(data)
         for values in np.arange(4.0, 0, -1) + random.integers(2, size=(12, 4)):
-            verdict = all_correct(task.exam, values)
+            verdict = all_correct(task.test, values)
             assert verdict == literal.surely_correct(data, values.tolist())
             verdicts[verdict] += 1
     assert min(verdicts[True], verdicts[False]) > 10
@@ -101,7 +100,7 @@ def test_sure_pairs_give_their_ranking_with_any_number_of_constraints(count):
     places = np.random.default_rng(0).permutation(count)
     chances = np.array([first < second for first, second in combinations(places, 2)], float)
     assert (edl.sample_values(make_pair_sampler(count), chances, 40, np.ones(1, np.uint64)) == -places).all()
-    assert edl.values(chances).tolist() == (count - 1 - places).tolist()
+    assert edl.GRAMMAR.values(chances).tolist() == (count - 1 - places).tolist()
     with pytest.raises(StresstypError, match="at most 64 constraints"):
         make_pair_sampler(65)
 
@@ -139,11 +138,13 @@ def test_a_language_that_varies_through_a_tie_is_learned_whole(module):
     task = task_of([(tableau, "a"), (tableau, "b")])
     outcomes = train(module, task, 3, 1000, patience=30)
     assert outcomes.converged.all()
-    outputs = getattr(module, "outputs", OvertTableaux.outputs)(task.tableaux, outcomes.grammars)
-    assert [task.tableaux.output_forms[output] for output in outputs.ravel()] == [{0, 1}] * 3
+    outputs = module.GRAMMAR.outputs(task.tableaux, outcomes.grammars)
+    assert [task.tableaux.ties[output] for output in outputs.ravel()] == [{0, 1}] * 3
+    chances = module.GRAMMAR.candidate_chances(task.tableaux, outcomes.grammars[0])
+    assert chances == pytest.approx([0.5, 0.5, 0], abs=0.1)
     assert not train(module, task_of([(tableau, "a")]), 3, 300).converged.any()
 
 
 def test_a_grammar_that_leaves_an_output_open_has_none():
     tableaux = task_of([([("a", [0, 1]), ("b", [1, 0])], "a")]).tableaux
-    assert tableaux.outputs(np.ones((1, 2))) == maxent.outputs(tableaux, np.ones((1, 2))) == [[UNDECIDED]]
+    assert tableaux.outputs(np.ones((1, 2))) == maxent.GRAMMAR.outputs(tableaux, np.ones((1, 2))) == [[UNDECIDED]]

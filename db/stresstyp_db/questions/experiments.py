@@ -54,10 +54,14 @@ def word_list_outcomes(store: Store, names: Sequence[str]) -> Table:
     query = """
         SELECT experiment, final_system_id AS system_id, count(*) AS runs, sum(converged) AS converged,
             round(avg(final_probability), 3) AS probability, round(avg(accuracy), 4) AS accuracy, description
-        FROM data_runs JOIN systems ON id = final_system_id
+        FROM data_runs LEFT JOIN systems ON id = final_system_id
         WHERE experiment = :name GROUP BY final_system_id ORDER BY 3 DESC, 2"""
     tables = [store.table(query, name=name) for name in names]
     ended = Table(tables[0].columns, (row for table in tables for row in table.rows))
     if any(probability is not None and probability < 0.5 for probability in ended.column("probability")):
         ended.notes.append("Where the probability is low, the runs did not settle on that system or any other.")
+    if None in ended.column("system_id"):
+        ended.notes.append(
+            "Where there is no system, the final grammar stresses the theory's words as none of them does."
+        )
     return ended

@@ -1,6 +1,6 @@
 """A diagnosis of a learner of parameters, told in sentences."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from stresstyp.learnability.diagnosis import Blamed, Diagnosis, Rival
 from stresstyp.learnability.statistics import rounded
@@ -33,16 +33,21 @@ def _percent(share: float) -> str:
     return f"{rounded(100 * share, 3):g}%"
 
 
+def errs_on(subject: str, words: int, share: float) -> str:
+    return f"{subject} errs on {counted(words, 'word')}, {_percent(share)} of the input."
+
+
+def cannot_tell(unheard: Collection[str]) -> str:
+    return (
+        f"The input cannot tell it from the target: they differ on {counted(len(unheard), 'word')}, "
+        f"such as {next(iter(unheard))}, and none is ever heard."
+    )
+
+
 def _about_rival(rival: Rival, description: str) -> Iterator[str]:
     ended = f"{counted(rival.converged, 'run')} converged" if rival.converged >= rival.settled else None
     yield f"{ended or counted(rival.settled, 'run') + ' settled'} on system {rival.system} ({description})."
-    if rival.wrong:
-        yield f"That rival errs on {counted(len(rival.wrong), 'word')}, {_percent(rival.wrong_share)} of the input."
-    else:
-        yield (
-            f"The input cannot tell it from the target: they differ on {counted(len(rival.unheard), 'word')}, "
-            f"such as {next(iter(rival.unheard))}, and none is ever heard."
-        )
+    yield errs_on("That rival", len(rival.wrong), rival.wrong_share) if rival.wrong else cannot_tell(rival.unheard)
     if rival.stuck:
         yield f"In {counted(rival.stuck, 'run')} no single change of setting would lower the error."
 

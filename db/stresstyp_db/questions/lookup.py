@@ -167,7 +167,7 @@ class Score(NamedTuple):
         return self.learned, self.runs
 
 
-LEARNED = "(converged AND coalesce(final_system_id = system_id, (SELECT kind = 'parameters' FROM theory)))"
+LEARNED = "(converged AND final_system_id IS system_id)"
 """SQL over a row of `runs`, as in the triggers that keep `tallies`."""
 
 
@@ -210,7 +210,7 @@ def coverage_notes(store: Store, stored: Stored, scored: dict[int, Score]) -> li
     if learned < converged:
         notes.append(
             f"Of the {converged:,} runs of {stored.name} that converged, {converged - learned:,} ended on another "
-            "system, which its input does not tell from the target. They count as not learned."
+            "system or on none, as its input does not single out the target. They count as not learned."
         )
     if stored.experiment.learner.is_guest_of(theory_of(store)):
         from stresstyp.theories.tesar_smolensky import CAVEAT, WORDS

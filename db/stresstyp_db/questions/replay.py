@@ -22,9 +22,11 @@ class Curve(NamedTuple):
     converged: bool
     iterations: Integers
     grammars: Floats
-    """[point, number]: the grammar after each of `iterations`."""
+    """[point, label]: the grammar's values after each of `iterations`."""
     labels: Sequence[str]
-    """What each number in a grammar stands for."""
+    value_name: str
+    final: Floats
+    """The final grammar as the learner keeps it."""
 
 
 def outcome_columns(theory: Theory, made: MadeRuns) -> dict[str, Sequence[object]]:
@@ -56,7 +58,8 @@ def replay(store: Store, stored: Stored, target: Target, repeats: Sequence[int])
                 f"stresstyp {version} and this is {__version__}: use that version, or a new {named('name')}."
             )
         reached = stops <= made.iterations[run]
-        curves.append(Curve(made.converged[run], stops[reached], outcomes.history[run, reached], trainer.labels))
+        values, final = trainer.values(outcomes.history[run, reached]), outcomes.grammars[run]
+        curves.append(Curve(made.converged[run], stops[reached], values, trainer.labels, trainer.value_name, final))
     return curves
 
 

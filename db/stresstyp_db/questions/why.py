@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import Annotated
 
 from stresstyp.errors import StresstypError, named
-from stresstyp.theories.theory import PARAMETERS
+from stresstyp.theories.theory import CONSTRAINTS, PARAMETERS
 from stresstyp_db.answers import Answer, Table, counted
 from stresstyp_db.declarations import Option, question
 from stresstyp_db.questions.common import ExperimentOption, SystemArgument
@@ -14,7 +14,7 @@ from stresstyp_db.store import Store
 
 SHOWN_WORDS = 5
 # For each kind of grammar, the module that has `explain`.
-EXPLAINERS = {PARAMETERS: "why_parameters"}
+EXPLAINERS = {PARAMETERS: "why_parameters", CONSTRAINTS: "why_rankings"}
 
 
 @question
@@ -28,15 +28,10 @@ def why(
 ) -> Answer:
     """Explain why learning a system fails.
 
-    It shows the rivals that failed runs ended in, the settings lost and when, and the words missed.
+    It shows the rivals that failed runs ended in, the settings or dominations lost and when, and the words missed.
     """
     target, stored = find_system(store, system), find_experiment(store, experiment)
     kind = stored.experiment.learner.kind_on(theory_of(store))
-    if kind not in EXPLAINERS:
-        raise StresstypError(
-            f"{stored.name} ranks constraints, so it has no parameters to blame. Its rankings are in runs.ranking, "
-            "and stresstyp plot curve draws their history."
-        )
     if (score := scores(store, stored.name).get(target)) is None:
         raise StresstypError(
             f"{stored.name} was never run on system {target}. Run it with {named('system')} {target}.", "experiment"

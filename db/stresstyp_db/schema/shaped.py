@@ -52,7 +52,7 @@ def _outcome(space: Space, specifications: Table) -> list[SchemaItem]:
             "final_system_id",
             ForeignKey(SystemRow.id),
             "The likeliest system under the final grammar. A run has learned if it converged and this is its target. "
-            "Null for a ranking that gives no system, and for all rankings in a theory of parameters",
+            "Null where a learner of constraints ended on none",
         ),
         _column(
             "final_probability",
@@ -60,7 +60,7 @@ def _outcome(space: Space, specifications: Table) -> list[SchemaItem]:
             "That system's probability. If it is low, the run settled on nothing. Null for ideal and for rankings",
         ),
         _column(
-            "final_specification_id", ForeignKey(specifications.c.id), "The likeliest specification of that system"
+            "final_specification_id", ForeignKey(specifications.c.id), "Its likeliest specification. Null for rankings"
         ),
         *(
             _column(column, Float, f"The final probability of {name}={value}")
@@ -68,6 +68,10 @@ def _outcome(space: Space, specifications: Table) -> list[SchemaItem]:
         ),
         CheckConstraint("repeat >= 1 AND converged IN (0, 1) AND iterations >= 1"),
     ]
+
+
+def _final_ranking() -> Column[Any]:
+    return _column("ranking", Text, "A learner of constraints' final values or weights, highest first")
 
 
 def _experiment() -> Column[Any]:
@@ -109,7 +113,7 @@ def shaped_tables(theory: Theory) -> ShapedTables:
         _experiment(),
         _column("system_id", ForeignKey(SystemRow.id), "The target system", primary_key=True),
         *_outcome(space, specifications),
-        _column("ranking", Text, "A learner of constraints' final values or weights, highest first"),
+        _final_ranking(),
     )
     data_runs = table(
         "data_runs",
@@ -117,5 +121,6 @@ def shaped_tables(theory: Theory) -> ShapedTables:
         _experiment(),
         *_outcome(space, specifications),
         _column("accuracy", Float, "The share of the tokens that the final grammar should get right", nullable=False),
+        _final_ranking(),
     )
     return ShapedTables(specifications, analyses, runs, data_runs)

@@ -88,7 +88,7 @@ def run(
     typology = stored_typology(store)
     for experiment in experiments.values():
         # Whatever cannot be run is refused before anything is stored.
-        trainer_for(typology, experiment.definition)
+        notes += [note for note in trainer_for(typology, experiment.definition).notes if note not in notes]
     with workers(jobs, scheduler) as pool:
         ledger.register(store, experiments)
         missing = {name: ledger.count_missing(store, name, targets[name], runs) for name in experiments}
@@ -192,6 +192,9 @@ def _work(
                 name, batch = pending.pop(future)
                 finished.append((name, batch, future.result()))
                 done[name] += len(batch.repeats)
+                report_progress("runs", done[name], totals[name], name)
+            # Runs of a slow learner take longer than a user should wait to see progress.
+            for name, _ in islice(pending.values(), 1):
                 report_progress("runs", done[name], totals[name], name)
             waiting = sum(len(batch.repeats) for _, batch, _ in finished)
             if waiting and (waiting >= COMMIT_RUNS or time.monotonic() >= deadline):

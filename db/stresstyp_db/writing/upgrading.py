@@ -15,6 +15,9 @@ from stresstyp_db.writing.glossary import store_glossary
 from stresstyp_db.writing.typology import store_outputs, store_theory
 from stresstyp_migrations.upgrade import upgrade
 
+STORED_PRECISION = 0.001
+"""Of a ranking value. Runs that took smaller steps are made again."""
+
 
 def bring_up_to_date(connection: Connection) -> None:
     upgrade(connection)
@@ -25,11 +28,39 @@ def bring_up_to_date(connection: Connection) -> None:
         typology = Typology.from_parses(theory, parses)
         store_theory(connection, DEFAULT_THEORY, theory, parses)
         store_outputs(connection, typology, parses)
+        _read_rankings(connection, typology)
         _settle_endings(connection, typology)
         # Before OT analyses there were no bundled sources, so none can have been removed.
         add_findings(connection, typology, restore_sources=OtAnalysis.is_empty(connection))
     definition, title = connection.exec_driver_sql("SELECT definition, title FROM theory").one()
     store_glossary(connection, theory_from(json.loads(definition), title, None))
+
+
+def _read_rankings(connection: Connection, typology: Typology) -> None:
+    """Schema 0003 holds the GLA's final ranking, but not the system that it gives."""
+    query = """SELECT name, definition, system_id, repeat, ranking FROM runs JOIN experiments ON name = experiment
+        WHERE ranking IS NOT NULL ORDER BY name, system_id"""
+    if not (ranked := connection.exec_driver_sql(query).all()):
+        return
+    import numpy as np
+
+    from stresstyp.experiments.experiment import Experiment
+    from stresstyp.experiments.ranking_training import RankingTrainer
+    from stresstyp.experiments.targets import SystemTarget
+
+    for (name, definition), runs in groupby(ranked, lambda row: row[:2]):
+        trainer = RankingTrainer(Experiment.from_definition(definition), typology)
+        for system_id, group in groupby(runs, lambda row: row.system_id):
+            repeats, rankings = zip(*(row[3:] for row in group), strict=True)
+            if trainer.experiment.settings["rate"] > STORED_PRECISION:
+                values = np.array(list(map(trainer.read_ranking, rankings)))
+            else:
+                values = trainer.run(SystemTarget(system_id), repeats)[0].grammars
+            systems = trainer.final_systems(SystemTarget(system_id), values)
+            connection.exec_driver_sql(
+                "UPDATE runs SET final_system_id = ? WHERE (experiment, system_id, repeat) = (?, ?, ?)",
+                [(system, name, system_id, repeat) for system, repeat in zip(systems, repeats, strict=True)],
+            )
 
 
 def _settle_endings(connection: Connection, typology: Typology) -> None:

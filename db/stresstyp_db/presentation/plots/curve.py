@@ -9,7 +9,7 @@ from stresstyp.experiments.settings import RUNS
 from stresstyp.experiments.targets import WORD_LIST, SystemTarget
 from stresstyp.theories.theory import CONSTRAINTS, PARAMETERS
 from stresstyp_db.declarations import Argument, Option, question
-from stresstyp_db.presentation.plots.canvas import line_style, literal, new_figure, tidy, wrapped
+from stresstyp_db.presentation.plots.canvas import add_legend, line_style, literal, new_figure, tidy, wrapped
 from stresstyp_db.questions.common import ExperimentOption
 from stresstyp_db.questions.lookup import SystemName, find_experiment, find_system
 from stresstyp_db.questions.stored_theory import theory_of
@@ -70,12 +70,13 @@ def _parameters(curve: "Curve") -> "Figure":
 
 
 def _rankings(curve: "Curve") -> "Figure":
+    """A line for each constraint, listed in their final order."""
     figure = new_figure(4.2)
     axes = figure.subplots()
     for index in curve.grammars[-1].argsort()[::-1]:
         axes.plot(curve.iterations, curve.grammars[:, index], label=literal(curve.labels[index]), **line_style(index))
-    axes.set(xscale="log", xlabel="Iterations", ylabel="Ranking value")
-    figure.legend(loc="outside right center", fontsize=8, frameon=False)
+    axes.set(xscale="log", xlabel="Iterations", ylabel=curve.value_name)
+    add_legend(figure, axes)
     tidy(axes)
     return figure
 
