@@ -8,11 +8,12 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-from stresstyp.errors import StresstypError
+from stresstyp.errors import StresstypError, did_you_mean
+from stresstyp.theories import BUNDLED
 from stresstyp_db.answers import Table
 from stresstyp_db.files import replacing
 from stresstyp_db.guards import note_input
-from stresstyp_db.locations import default_path, theory_path
+from stresstyp_db.locations import default_path, theories_beside, theory_path
 from stresstyp_db.write_ahead import count_write, file_uri, has_foreign_log
 from stresstyp_migrations import revisions
 
@@ -186,7 +187,10 @@ class Store:
             name = self.theory_name
             theory = f" --theory {name}" if name else ""
             where = "" if self.path == (theory_path(name) if name else default_path()) else f" --db {self.path}"
-            raise StresstypError(f"There is no database at {self.path}. Make it with: stresstyp build{theory}{where}")
+            advice = f" Make it with: stresstyp build{theory}{where}"
+            if name and name not in BUNDLED:
+                advice = did_you_mean(name, {*BUNDLED, *theories_beside(self.path)}) or f"{advice} --from THEORY|FILE"
+            raise StresstypError(f"There is no database at {self.path}.{advice}")
         if revision == revisions()[-1]:
             return connection
         self._upgrade()

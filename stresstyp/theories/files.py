@@ -24,6 +24,8 @@ def load_theory(path: Path | str, expected: TheoryFile | None = None) -> Theory:
             f"{path} is not the {expected.name} that this theory was built from, or has changed since. "
             "Name the original, or build the theory again."
         )
+    # Run afresh, since what it imports or reads may have changed.
+    load_source.cache_clear()
     return load_source(str(path), content)
 
 
