@@ -1,183 +1,186 @@
-"""Describes a language from its outputs alone: its feet or its rhythm, and what holds of all its words."""
+"""Describes a language from its outputs alone: its feet or its rhythm, and what holds of all its words.
 
-from collections.abc import Iterator, Mapping
+A monosyllable has no choice, so it is no exception to any statement.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from itertools import pairwise, product
+from itertools import combinations, pairwise, product
 
-from stresstyp.phonology.feet import Parse
+from stresstyp.phonology.feet import Foot, Parse
 from stresstyp.phonology.variation import VARIES, winners_of
 from stresstyp.phonology.words import MAIN, SECONDARY, UNSTRESSED
 from stresstyp.theories.theory import Heard
 
-Facts = frozenset[str]
-"""Statements that are true of a word, or of several."""
+Facts = Mapping[tuple[str, str], None]
+"""True statements, each after its topic. Of those on one topic, the first is said."""
 
-# Of each group, the first that is true of every word is said.
-FOOT_TYPES = ("monosyllabic feet", "trochees", "iambs")
-PLACES = (
-    "at the left edge",
-    "at the right edge",
-    "just before the final syllable",
-    "from the left",
-    "from the right",
-    "from the right, skipping the final syllable",
-    "from the left, skipping the first syllable",
-    "at both edges",
-    "at the left edge and just before the final syllable",
-    "one at the left edge and the rest from the right",
-    "one at the right edge and the rest from the left",
-    "one at the left edge and the rest from the right, skipping the final syllable",
-    "one just before the final syllable and the rest from the left",
-)
-FOOTING = ("every syllable footed", "final syllable unfooted", "all but the final syllable footed")
-MAIN_FEET = ("main stress in the leftmost foot", "main stress in the rightmost foot")
-MAIN_STRESSES = ("the leftmost stress is main", "the rightmost stress is main")
-FIRST = ("first syllable always stressed", "first syllable never stressed")
-FINAL = ("final syllable always stressed", "final syllable never stressed")
-HEAVIES = ("heavy syllables always stressed", "non-final heavy syllables always stressed")
-FROM_LEFT, FROM_RIGHT = (
-    ("first syllable", "second syllable", "third syllable"),
-    ("final syllable", "penult", "antepenult"),
-)
+LONG_WORD = 5
+ONE_FOOT = {"trochees": "one trochee", "iambs": "one iamb", "monosyllabic feet": "one monosyllabic foot"}
+FROM_LEFT = ("first syllable", "second syllable", "third syllable")
+FROM_RIGHT = ("final syllable", "penult", "antepenult")
 
 
 def describe_outputs(outputs: Mapping[str, Parse], heard: Heard) -> list[str]:
     """Clauses that are true of all these words. `heard` has whichever simple rules are exact."""
-    parses = [(word, parse) for word, output in outputs.items() for parse in winners_of(output)]
+    parses = [(word, parse) for word, output in outputs.items() for parse in winners_of(output) if "." in word]
     light = [(word, parse) for word, parse in parses if "CVV" not in word and "CVC" not in word]
-    always, in_light = _common(parses), _common(light)
-
-    def first(group: tuple[str, ...], facts: Facts = always) -> list[str]:
-        return [statement for statement in group if statement in facts][:1]
-
-    clauses = [f"main stress on {heard.main}"] * bool(heard.main) + list(filter(None, [heard.secondary]))
-    if footed := any(parse.feet for _, parse in parses):
+    always, topics = _common(parses), ["main"] * (heard.main is None)
+    clauses = [heard.main and f"main stress on {heard.main}", heard.secondary]
+    if any(parse.feet for _, parse in parses):
         clauses.append(_feet(always))
-        if not first(PLACES) or not first(FOOT_TYPES):
-            clauses += [f"in light words {_feet(in_light)}"] * bool(light and _feet(in_light) != _feet(always))
-        clauses += first(FOOTING[::-1] if "all but the final syllable footed" in always else FOOTING)
-        if not first(FOOTING[::2]) and "monosyllabic feet" not in always:
-            clauses.append("no degenerate feet" if "no degenerate feet" in always else "degenerate feet allowed")
+        if light and not always.keys() >= {"type", "place"} and _feet(_common(light)) != _feet(always):
+            clauses.append(f"in light words {_feet(_common(light))}")
+        topics = ["footing", *topics]
+        if "footed" not in always.get("footing", "").split() and always.get("type") != "monosyllabic feet":
+            clauses.append(always.get("degenerate", "degenerate feet allowed"))
     elif heard.secondary is None:
-        clauses += first(RHYTHMS) or [*first(FIRST), *first(FINAL), *first(("no clash",)), *first(LAPSES)]
-    if heard.main is None and "one stress" not in always:
-        clauses += first(MAIN_FEET if footed else MAIN_STRESSES)
+        long = [(word, parse) for word, parse in parses if len(parse.stress) >= LONG_WORD]
+        in_long = _common(long).get("rhythm") if len({len(parse.stress) for _, parse in long}) > 2 else None
+        clauses.append(always.get("rhythm") or (in_long and f"in words of {LONG_WORD} or more syllables {in_long}"))
+        topics = ["first", "final", "clash", "lapse"] * (not clauses[-1]) + topics
+    clauses += [always.get(topic) for topic in topics if topic != "main" or "one stress" not in always]
     plain = {len(parse.stress): outputs[word].stress for word, parse in light}
-    if any(plain.get(len(parse.stress), outputs[word].stress) != outputs[word].stress for word, parse in parses):
-        clauses += first(HEAVIES) or ["weight-sensitive"]
+    if any(plain.get(len(parse.stress)) not in (None, outputs[word].stress) for word, parse in parses):
+        clauses.append(always.get("heavy", "weight-sensitive"))
     clauses += ["stress varies"] * any(VARIES in output.stress for output in outputs.values())
-    return clauses + list(filter(None, [heard.weight])) or ["no simple rule"]
+    return list(filter(None, [*clauses, heard.weight])) or ["no simple rule"]
 
 
-def _common(parses: list[tuple[str, Parse]]) -> Facts:
-    """A monosyllable has no choice, so it is no exception."""
-    facts = [_facts(word, parse) for word, parse in parses if len(parse.stress) > 1]
-    return frozenset.intersection(*facts) if facts else frozenset()
+def _common(parses: Iterable[tuple[str, Parse]]) -> dict[str, str]:
+    """For each topic, the first statement that is true of them all."""
+    first, *others = [_facts(word, parse) for word, parse in parses] or [{}]
+    shared = set(first).intersection(*others)
+    return dict(reversed([fact for fact in first if fact in shared]))
 
 
-def _feet(facts: Facts) -> str:
-    kind = next((kind for kind in FOOT_TYPES if kind in facts), "trochees and iambs" if "binary" in facts else "feet")
-    place = next((place for place in PLACES if place in facts), "")
+def _feet(facts: Mapping[str, str]) -> str:
+    kind, place = facts.get("type", facts.get("size", "feet")), facts.get("place", "")
     if "one foot" in facts:
-        kind = {"trochees": "one trochee", "iambs": "one iamb", "monosyllabic feet": "one monosyllabic foot"}.get(
-            kind, "one foot"
-        )
+        kind = ONE_FOOT.get(kind, "one foot")
     return f"{kind}{',' * place.startswith('one')} {place}".strip()
 
 
 @lru_cache(maxsize=50_000)
 def _facts(word: str, parse: Parse) -> Facts:
-    syllables = word.split(".")
-    stressed = [n for n, digit in enumerate(parse.stress) if digit != UNSTRESSED]
-    beats = parse.stress.replace(SECONDARY, MAIN)
-    weak_heavies = {n for n, syllable in enumerate(syllables) if syllable == "CVV"}.difference(stressed)
-    one_main = parse.stress.count(MAIN) == 1
-    leftmost, rightmost = (one_main and parse.stress[stressed[end]] == MAIN for end in (0, -1))
-    last = len(syllables) - 1
-    holding = {
-        "one stress": len(stressed) == 1,
-        **dict(zip(MAIN_STRESSES + MAIN_FEET, (leftmost, rightmost) * 2, strict=True)),
-        **dict(
-            zip(FIRST + FINAL, (0 in stressed, 0 not in stressed, last in stressed, last not in stressed), strict=True)
-        ),
-        **dict(zip(HEAVIES, (not weak_heavies, weak_heavies <= {last}), strict=True)),
-        **dict(zip(LAPSES, (UNSTRESSED * 2 not in beats, UNSTRESSED * 3 not in beats), strict=True)),
-        "no clash": MAIN * 2 not in beats,
-        **(_foot_facts(syllables, parse) if parse.feet else {}),
+    syllables, beats = word.split("."), parse.stress.replace(SECONDARY, MAIN)
+    last, stressed = len(syllables) - 1, {n for n, beat in enumerate(beats) if beat == MAIN}
+    main = parse.stress.index(MAIN) if parse.stress.count(MAIN) == 1 else None
+    weak_heavies = {n for n, syllable in enumerate(syllables) if syllable == "CVV"} - stressed
+    on_side = "main stress in the {} foot" if parse.feet else "the {} stress is main"
+    topics = {
+        "one stress": {"": len(stressed) == 1},
+        "main": {
+            on_side.format("leftmost"): main == beats.find(MAIN),
+            on_side.format("rightmost"): main == beats.rfind(MAIN),
+        },
+        "first": {"first syllable always stressed": 0 in stressed, "first syllable never stressed": 0 not in stressed},
+        "final": {
+            "final syllable always stressed": last in stressed,
+            "final syllable never stressed": last not in stressed,
+        },
+        "clash": {"no clash": MAIN * 2 not in beats},
+        "lapse": {"no lapse": UNSTRESSED * 2 not in beats, "no lapse of three syllables": UNSTRESSED * 3 not in beats},
+        "heavy": {
+            "heavy syllables always stressed": not weak_heavies,
+            "non-final heavy syllables always stressed": weak_heavies <= {last},
+        },
     }
-    rhythms = [] if parse.feet else [text for text, own in _rhythms(len(syllables)) if own in (set(stressed), set())]
-    return frozenset([*filter(holding.get, holding), *rhythms])
+    if parse.feet:
+        topics |= _foot_topics(syllables, parse.feet)
+    else:
+        # A word that is too short for a rhythm must put its stress somewhere.
+        topics["rhythm"] = {text: own in (stressed, set()) for text, own in _rhythms(len(syllables))}
+    return dict.fromkeys((topic, text) for topic, own in topics.items() for text, holds in own.items() if holds)
 
 
-def _foot_facts(syllables: list[str], parse: Parse) -> dict[str, bool]:
-    feet, last = parse.feet, len(syllables) - 1
-    long = [foot for foot in feet if foot.last > foot.first]
+def _foot_topics(syllables: list[str], feet: tuple[Foot, ...]) -> dict[str, dict[str, bool]]:
+    last, long = len(syllables) - 1, [foot for foot in feet if foot.last > foot.first]
     unfooted = set(range(last + 1)).difference(*(range(foot.first, foot.last + 1) for foot in feet))
-    degenerate = [foot for foot in feet if syllables[foot.first : foot.last + 1] == ["CV"]]
-    # A foot of one light syllable is what a scan leaves over, so it does not show the direction.
-    full = [foot for foot in feet if foot not in degenerate] or list(feet)
-
-    def run(start: int | None, end: int | None, part: slice = slice(None)) -> bool:
-        """Whether these full feet lie side by side, from this syllable or up to that one."""
-        own = full[part]
-        adjacent = all(one.last + 1 == other.first for one, other in pairwise(own))
-        return not own or (adjacent and start in (None, own[0].first) and end in (None, own[-1].last))
-
-    single, rest, most = len(feet) == 1, slice(1, None), slice(-1)
-    left, right, short = full[0].first == 0, full[-1].last == last, full[-1].last == last - 1
-    # Words too short to skip a syllable and still have a full foot are no exception.
-    tight = last == 1
-    places = (
-        single and left,
-        single and right,
-        single and (short or tight),
-        run(0, None),
-        run(None, last),
-        run(None, last - 1) or tight,
-        run(1, None) or tight,
-        len(feet) <= 2 and ((feet[0].first == 0 and feet[-1].last == last) or (single and last < 3)),
-        len(feet) <= 2 and ((feet[0].first == 0 and feet[-1].last == last - 1) or (single and last < 4)),
-        left and run(None, last, rest),
-        right and run(0, None, most),
-        left and run(None, last - 1, rest),
-        (short or tight) and run(0, None, most),
-    )
+    full = [foot for foot in feet if syllables[foot.first : foot.last + 1] != ["CV"]]
     return {
-        "one foot": single,
-        "binary": all(foot.last - foot.first <= 1 for foot in feet),
-        "monosyllabic feet": not long,
-        "trochees": all(foot.head == foot.first for foot in long),
-        "iambs": all(foot.head == foot.last for foot in long),
-        "no degenerate feet": not degenerate,
-        **dict(zip(FOOTING, (not unfooted, last in unfooted, unfooted == {last}), strict=True)),
-        **dict(zip(PLACES, places, strict=True)),
+        "one foot": {"": len(feet) == 1},
+        "size": {"trochees and iambs": all(foot.last - foot.first <= 1 for foot in feet)},
+        "type": {
+            "monosyllabic feet": not long,
+            "trochees": all(foot.head == foot.first == foot.last - 1 for foot in long),
+            "iambs": all(foot.head == foot.last == foot.first + 1 for foot in long),
+            "left-headed feet": all(foot.head == foot.first for foot in long),
+            "right-headed feet": all(foot.head == foot.last for foot in long),
+        },
+        "degenerate": {"no degenerate feet": len(full) == len(feet)},
+        "footing": {
+            "every syllable footed": not unfooted,
+            "all but the final syllable footed": unfooted == {last},
+            "final syllable unfooted": last in unfooted,
+        },
+        # A foot of one light syllable is what a scan leaves over, so it does not show the direction.
+        "place": _edges(feet, last) | _directions(full or list(feet), last),
     }
+
+
+def _edges(feet: tuple[Foot, ...], last: int) -> dict[str, bool]:
+    """A word that is too short to skip a syllable, or for two feet, is no exception."""
+    one, left, right, short = len(feet) == 1, feet[0].first == 0, feet[-1].last == last, feet[-1].last == last - 1
+    return {
+        "at the left edge": one and left,
+        "at the right edge": one and right,
+        "just before the final syllable": one and (short or last == 1),
+        "at both edges": len(feet) <= 2 and ((left and right) or (one and last < 3)),
+        "at the left edge and just before the final syllable": len(feet) <= 2
+        and ((left and short) or (one and last < 4)),
+    }
+
+
+def _directions(feet: list[Foot], last: int) -> dict[str, bool]:
+    def from_left(run: list[Foot], start: int = 0) -> bool:
+        return all(foot.first == start for foot in run[:1]) and _adjacent(run)
+
+    def from_right(run: list[Foot], end: int = last) -> bool:
+        return all(foot.last == end for foot in run[-1:]) and _adjacent(run)
+
+    ends = [-1, *(edge for foot in feet for edge in (foot.first, foot.last)), last + 1]
+    iterative = all(after - before <= 3 for before, after in zip(ends[::2], ends[1::2], strict=True))
+    left, right, short = feet[0].first == 0, feet[-1].last == last, feet[-1].last == last - 1 or last == 1
+    both, skipping = (left and right) or last < 3, "skipping the final syllable"
+    directions = {
+        "from the left": from_left(feet),
+        "from the right": from_right(feet),
+        f"from the right, {skipping}": from_right(feet, last - 1) or last == 1,
+        "from the left, skipping the first syllable": from_left(feet, 1) or last == 1,
+        "one at the left edge and the rest from the right": left and from_right(feet[1:]),
+        "one at the right edge and the rest from the left": right and from_left(feet[:-1]),
+        f"one at the left edge and the rest from the right, {skipping}": left and from_right(feet[1:], last - 1),
+        "one just before the final syllable and the rest from the left": short and from_left(feet[:-1]),
+        "one at each edge and the rest from the left": both and _adjacent(feet[:-1]),
+        "one at each edge and the rest from the right": both and _adjacent(feet[1:]),
+    }
+    return directions if iterative else {}
+
+
+def _adjacent(feet: list[Foot]) -> bool:
+    return all(one.last + 1 == other.first for one, other in pairwise(feet))
 
 
 @lru_cache(maxsize=100)
-def _rhythms(length: int) -> tuple[tuple[str, set[int]], ...]:
+def _rhythms(length: int) -> list[tuple[str, set[int]]]:
     """Each rhythm with the syllables that it stresses in a word of this length, simplest first."""
+    last = length - 1
+    places = {name: min(n, last) for n, name in enumerate(FROM_LEFT)}
+    places |= {name: max(last - n, 0) for n, name in enumerate(FROM_RIGHT)}
 
     def counted() -> Iterator[tuple[str, set[int]]]:
         yield "stress on every syllable", set(range(length))
-        for period, ordinal in ((2, "second"), (3, "third")):
-            for start in range(3):
-                every = f"stress on every {ordinal} syllable"
-                yield f"{every} from the {FROM_LEFT[start]} on", set(range(start, length, period))
-                yield f"{every} back from the {FROM_RIGHT[start]}", set(range(length - 1 - start, -1, -period))
+        for (period, ordinal), start in product(((2, "second"), (3, "third")), range(3)):
+            every = f"stress on every {ordinal} syllable"
+            yield f"{every} from the {FROM_LEFT[start]} on", set(range(start, length, period))
+            yield f"{every} back from the {FROM_RIGHT[start]}", set(range(last - start, -1, -period))
 
-    edges = {FROM_LEFT[0]: 0, FROM_RIGHT[0]: length - 1}
-    rhythms = list(counted())
-    for (text, own), (name, edge) in product(counted(), edges.items()):
-        rhythms.append((f"{text}, but never on the {name}", own - {edge}))
-    extras = edges | {FROM_LEFT[1]: 1, FROM_RIGHT[1]: length - 2, FROM_RIGHT[2]: max(length - 3, 0)}
-    for (text, own), (name, place) in product(counted(), extras.items()):
+    rhythms = [(f"stress on the {a} and the {b}", {places[a], places[b]}) for a, b in combinations(places, 2)]
+    rhythms += counted()
+    for (text, own), name in product(counted(), (FROM_LEFT[0], FROM_RIGHT[0])):
+        rhythms.append((f"{text}, but never on the {name}", own - {places[name]}))
+    for (text, own), (name, place) in product(counted(), places.items()):
         rhythms.append((f"{text}, and on the {name}", own | {place}))
-        rhythms.append(
-            (f"{text}, and on the {name}, which removes a stress beside it", own - {place - 1, place + 1} | {place})
-        )
-    return tuple(rhythms)
-
-
-LAPSES = ("no lapse", "no lapse of three syllables")
-RHYTHMS = tuple(text for text, _ in _rhythms(2))
+        rhythms.append((f"{text}, and on the {name} but not beside it", own - {place - 1, place + 1} | {place}))
+    return rhythms
