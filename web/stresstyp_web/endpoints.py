@@ -11,6 +11,7 @@ from fastapi.routing import APIRoute
 from stresstyp_db.answers import Answer, Table
 from stresstyp_db.declarations import Parameter
 from stresstyp_web.asking import accepted, annotation_of, check_names, given_in, parameters_of
+from stresstyp_web.bodies import TEXT_LIMIT, body_of
 from stresstyp_web.downloads import NOTES_HEADER, OUTPUT, download, file_name
 from stresstyp_web.site import THEORY, Cost, Site
 
@@ -25,6 +26,11 @@ EXAMPLES = {"system": 33, "language": "Pintupi"}
 _ROWS = {"type": "array", "items": {"type": "object"}}
 _TEXTS = {"type": "array", "items": {"type": "string"}}
 _ERROR = {"type": "object", "properties": {"error": {"type": "string"}, "parameters": _TEXTS}}
+_BODY = {
+    "required": True,
+    "description": f"Text in UTF-8, of up to {TEXT_LIMIT}.",
+    "content": {"text/plain": {"schema": {"type": "string"}}},
+}
 RESPONSES: dict[int | str, dict[str, Any]] = {
     200: {
         "description": "The whole answer.",
@@ -53,6 +59,8 @@ class Endpoint(NamedTuple):
     cost: Cost = Cost.QUICK
     command: str | None = ""
     """The command that gives the same rows, if it is not named as the question is. None if there is none."""
+    body: str = ""
+    """The parameter that is sent by POST as the request's body, if one is."""
 
     @property
     def name(self) -> str:
@@ -69,6 +77,10 @@ class Endpoint(NamedTuple):
     @property
     def parameters(self) -> list[Parameter]:
         return parameters_of(self.question)
+
+    @property
+    def in_url(self) -> list[Parameter]:
+        return [each for each in self.parameters if each.keyword != self.body]
 
     @property
     def in_path(self) -> list[Parameter]:
@@ -92,7 +104,7 @@ def signature_for(parameters: Sequence[Parameter], in_path: Sequence[Parameter] 
     return inspect.Signature(declared)
 
 
-def strict_route(parameters: Sequence[Parameter]) -> type[APIRoute]:
+def strict_route(parameters: Sequence[Parameter], body: str) -> type[APIRoute]:
     """A route that takes only these parameters, and for which an empty value is none."""
 
     class Route(APIRoute):
@@ -101,6 +113,7 @@ def strict_route(parameters: Sequence[Parameter]) -> type[APIRoute]:
 
             async def checking(request: Request) -> Response:
                 check_names(given := given_in(request), parameters)
+                request.state.body = await body_of(request, body) if body else None
                 query = urlencode(given, doseq=True).encode()
                 return await handle(Request({**request.scope, "query_string": query}, request.receive))
 
@@ -110,12 +123,15 @@ def strict_route(parameters: Sequence[Parameter]) -> type[APIRoute]:
 
 
 def add_endpoint(app: FastAPI, site: Site, endpoint: Endpoint) -> None:
-    own, in_path = endpoint.parameters, endpoint.in_path
+    own, in_path = endpoint.in_url, endpoint.in_path
 
     def respond(request: Request, **parsed: Any) -> Response:
         output = accepted(OUTPUT, parsed)
+        arguments = accepted(own, parsed)
+        if endpoint.body:
+            arguments[endpoint.body] = request.state.body
         with site.reading(parsed["theory"]) as store:
-            result = site.answer(endpoint.question, accepted(own, parsed), store, endpoint.cost)
+            result = site.answer(endpoint.question, arguments, store, endpoint.cost)
             given = {name: [value] for name, value in request.path_params.items()} | given_in(request)
             return download(result, file_name(endpoint.name, given), **output)
 
@@ -123,9 +139,11 @@ def add_endpoint(app: FastAPI, site: Site, endpoint: Endpoint) -> None:
     app.router.add_api_route(
         routed(endpoint.path),
         respond,
+        methods=["POST" if endpoint.body else "GET"],
+        openapi_extra={"requestBody": _BODY} if endpoint.body else None,
         operation_id=endpoint.name,
         summary=endpoint.summary,
         response_class=Response,
         responses=RESPONSES,
-        route_class_override=strict_route([each for each in (*own, *SHARED) if each not in in_path]),
+        route_class_override=strict_route([each for each in (*own, *SHARED) if each not in in_path], endpoint.body),
     )

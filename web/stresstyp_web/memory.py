@@ -1,7 +1,8 @@
 """Slow results are computed a few at a time, and once each."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from threading import Lock, Semaphore
 from typing import Any, TypeVar
 
@@ -26,11 +27,21 @@ class Memory:
         known: Future[Result] | None = self._results.get(key)
         if known and known.done():
             return known.result()
+        with self._admission():
+            return self._computed(key, compute)
+
+    def in_turn(self, compute: Callable[[], Result]) -> Result:
+        """A result that is not to be remembered."""
+        with self._admission(), self._running:
+            return compute()
+
+    @contextmanager
+    def _admission(self) -> Iterator[None]:
         # Without a bound, those who wait would take every thread of the server.
         if not self._admitted.acquire(blocking=False):
             raise BusyError("Too many slow answers are being computed. Try again in a moment.")
         try:
-            return self._computed(key, compute)
+            yield
         finally:
             self._admitted.release()
 

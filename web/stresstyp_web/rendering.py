@@ -4,6 +4,7 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from stresstyp import __version__
+from stresstyp.phonology.variation import winners_of
 from stresstyp_db.answers import counted
 from stresstyp_web import feet, navigation, tables
 
@@ -18,6 +19,7 @@ _templates = Environment(
 _templates.globals.update(
     version=__version__,
     counted=counted,
+    winners_of=winners_of,
     drawing=feet.drawing,
     areas=navigation.AREAS,
     paged=tables.paged,

@@ -27,6 +27,8 @@ class Cost(Enum):
     QUICK = auto()
     SLOW = auto()
     RUNS_A_LEARNER = auto()
+    READS_A_LIST = auto()
+    """Its answers hold a user's words, so they are not remembered."""
 
 
 class Site:
@@ -63,6 +65,8 @@ class Site:
 
     def answer(self, question: Callable[..., Any], arguments: Arguments, store: Store, cost: Cost = Cost.QUICK) -> Any:
         compute = partial(put, question, arguments, store=store, sandbox=self.sandbox)
+        if cost is Cost.READS_A_LIST:
+            return self.memories[cost].in_turn(compute)
         return (
             compute() if cost is Cost.QUICK else self.memories[cost].recall(store, (question, repr(arguments)), compute)
         )

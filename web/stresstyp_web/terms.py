@@ -46,9 +46,24 @@ TERMS = {
     "mirror_id": ("Mirror image", "The system that does to reversed words what this one does to words."),
     "somers_d": ("Somers' D", "From -1 to 1: how much likelier a run that learned is to have had the larger P-volume."),
     "trigger": ("Trigger", "A word whose stress can be had only with that setting."),
+    "tableau": (
+        "Tableau",
+        "Constraints run from the highest, on the left. → marks the winner, * a violation, and ! the one that is fatal.",
+    ),
+    "dominations": ("Domination", "A >> B: the constraint A outranks B."),
+    "one_of": (
+        "Ranking argument",
+        "For the winner to beat the loser, one of these constraints must outrank all of those.",
+    ),
     "p_holm": ("p, p holm", "Fisher's exact test, before and after Holm's correction for the number of systems."),
 }
-SYNONYMS = {"specifications": "specification_id", "id": "system_id", "a_learned": "learned", "class": "edge_class"}
+SYNONYMS = {
+    "specifications": "specification_id",
+    "id": "system_id",
+    "a_learned": "learned",
+    "class": "edge_class",
+    "higher": "dominations",
+}
 
 
 class Glossary:

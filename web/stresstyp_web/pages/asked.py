@@ -28,8 +28,11 @@ class Asked(NamedTuple):
         )
 
     def downloads(self, section: str | None = None, sort: str | None = None) -> dict[str, str]:
-        """Each format's label, with the address of all the rows."""
+        """Each format's label, with the address of all the rows or, if a form must be sent for them, what it is to save."""
         one_table = section is not None or isinstance(self.result, Table)
+        kinds = {name: kind for name, kind in KINDS.items() if one_table or name != "parquet"}
+        if self.endpoint.body:
+            return {kind.label: f"{name} {section or ''}" for name, kind in kinds.items()}
         address = self.links.url(self.endpoint.path, **self.given, section=section, sort=sort)
         start = f"{address}{'&' if '?' in address else '?'}format="
-        return {kind.label: start + name for name, kind in KINDS.items() if one_table or name != "parquet"}
+        return {kind.label: start + name for name, kind in kinds.items()}

@@ -1,23 +1,30 @@
-"""Choose a grammar and see a word parsed."""
+"""Choose a grammar and see a word parsed: by switches for parameters, or by ordering a list of constraints."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from fastapi import Response
+from fastapi.responses import RedirectResponse
 
 from stresstyp.errors import StresstypError
+from stresstyp.ot.dominations import DOMINATES
 from stresstyp.theories.parameters import Parametric
+from stresstyp.theories.ranked import Ranked, optimal
 from stresstyp.theories.theory import Theory
-from stresstyp_db.declarations import Option, Parameter
+from stresstyp_db.declarations import Option, Parameter, one_or_more
 from stresstyp_db.questions.lookup import ATTESTING
 from stresstyp_db.questions.stored_theory import theory_of
 from stresstyp_web.asking import ParameterError, read, take
 from stresstyp_web.pages.languages import attesting_languages
 from stresstyp_web.pages.visit import Visit
 
-FIRST_WORD = "CV.CV.CVC.CVV.CV"
+FIRST_WORDS = ("CV.CV.CVC.CVV.CV", "CV.CV.CV.CVV.CV")
 FIRST_LANGUAGE = "Pintupi"
-WORD = Parameter("word", str, Option("Of CV, CVC and CVV, or of L and H.", example=FIRST_WORD))
-SPECIFICATION = Parameter("spec", int, Option("All the settings at once."))
+WORD = Parameter("word", str, Option("Of CV, CVC and CVV, or of L and H."))
+SPECIFICATION = Parameter("spec", int, Option("A whole grammar."))
+RANKING = Parameter("rank", one_or_more(str), Option("The constraints, highest first. Any others follow."))
+SWAP = Parameter("swap", int, Option("Swap the constraint in this place, from 1, with the next.", low=1))
 UNFINISHED = re.compile(r"((CV[CV]?|[LH])[\s.-]+)*C", re.IGNORECASE)
 """Not yet a word, but the start of one."""
 
@@ -26,36 +33,68 @@ def playground_page(visit: Visit) -> Response:
     """`spec` gives a whole grammar, and what the form gives overrides it."""
     theory = theory_of(visit.store)
     word, specification = next(iter(visit.given.get("word", [])), _first_word(theory)), _first_grammar(visit, theory)
+    visit.label(WORD.name, WORD.label)
     with visit.trying():
         chosen = take(visit.given, WORD, SPECIFICATION)
-        try:
+        with _blaming(SPECIFICATION):
             specification = theory.checked_specification(chosen.get("spec", specification))
-        except StresstypError as error:
-            raise ParameterError(["spec"], error.message) from error
+    if isinstance(theory, Ranked):
+        ranking = list(theory.ranking(specification))
+        with visit.trying():
+            ranking = _ranking(visit, theory, ranking)
+            if "swap" in visit.typed:
+                return RedirectResponse(visit.url("/playground", word=word, rank=ranking))
+            if parsed := _parsed(visit, word, set=DOMINATES.join(ranking)):
+                visit.show(parse=optimal(theory.candidates(parsed), theory.places(ranking)))
+        visit.show(ranking=ranking, meanings=theory.meanings)
+    else:
         assert isinstance(theory, Parametric)
-        specification = _switched(visit, theory, specification)
-        asked = visit.ask("parse", {"word": [word], "spec": [str(specification)], "steps": ["true"]})
-        (parsed,) = asked.result["parses"].records()
-        query = "SELECT id, description FROM systems WHERE id = (SELECT system_id FROM specifications WHERE id = :id)"
-        (system,) = visit.store.table(query, id=specification).records()
-        languages, _ = attesting_languages(visit.store, system["id"])
-        visit.show(asked=asked, parsed=parsed, parse=theory.parse(parsed["word"], specification))
-        visit.show(system=system, languages=languages)
-    visit.controls([WORD])
-    return visit.render(
-        "playground.html",
-        word=word,
-        unfinished=bool(UNFINISHED.fullmatch(word.strip())),
-        parameters=theory.space.parameters,
-        settings=theory.space.settings(specification),
+        space = theory.space
+        with visit.trying():
+            given = read(visit.given, *(Parameter(name, str, Option("")) for name in space.names))
+            specification = space.number(space.settings(specification) | space.read_settings(given))
+            if parsed := _parsed(visit, word, spec=str(specification)):
+                visit.show(parse=theory.parse(parsed, specification))
+        visit.show(parameters=space.parameters, settings=space.settings(specification))
+    return visit.render("playground.html", word=word, unfinished=bool(UNFINISHED.fullmatch(word.strip())))
+
+
+def _ranking(visit: Visit, theory: Ranked, otherwise: list[str]) -> list[str]:
+    chosen = read(visit.given, RANKING, SWAP)
+    with _blaming(RANKING):
+        ranking = list(dict.fromkeys([*map(theory.find_constraint, chosen.get("rank", [])), *otherwise]))
+    if place := chosen.get("swap"):
+        ranking[place - 1 : place + 1] = reversed(ranking[place - 1 : place + 1])
+    return ranking
+
+
+def _parsed(visit: Visit, word: str, **grammar: str) -> str | None:
+    """Show the word's parse and the grammar's system. It gives the word's standard spelling, unless it cannot go on."""
+    if visit.problem:
+        return None
+    asked = visit.ask(
+        "parse", {"word": [word], **{name: [value] for name, value in grammar.items()}, "steps": ["true"]}
     )
+    (parsed,) = asked.result["parses"].records()
+    query = "SELECT id, description FROM systems WHERE id = (SELECT system_id FROM specifications WHERE id = :id)"
+    system = next(iter(visit.store.table(query, id=parsed["specification_id"]).records()), None)
+    languages = attesting_languages(visit.store, system["id"])[0] if system else None
+    visit.show(asked=asked, parsed=parsed, system=system, languages=languages)
+    return str(parsed["word"])
+
+
+@contextmanager
+def _blaming(parameter: Parameter) -> Iterator[None]:
+    try:
+        yield
+    except StresstypError as error:
+        raise ParameterError([parameter.name], error.message) from error
 
 
 def _first_word(theory: Theory) -> str:
-    """A user's theory can answer only for its own words."""
-    if FIRST_WORD in theory.words:
-        return FIRST_WORD
-    return min(theory.words, key=lambda word: abs(word.count(".") - FIRST_WORD.count(".")))
+    """One of the theory's own, since a user's theory can answer for no other."""
+    own = [word for word in FIRST_WORDS if word in theory.words]
+    return min(own or theory.words, key=lambda word: abs(word.count(".") - FIRST_WORDS[0].count(".")))
 
 
 def _first_grammar(visit: Visit, theory: Theory) -> int:
@@ -67,9 +106,3 @@ def _first_grammar(visit: Visit, theory: Theory) -> int:
         language=FIRST_LANGUAGE,
     )
     return theory.plainest(found) if found else 0
-
-
-def _switched(visit: Visit, theory: Parametric, specification: int) -> int:
-    space = theory.space
-    given = read(visit.given, *(Parameter(name, str, Option("")) for name in space.names))
-    return space.number(space.settings(specification) | space.read_settings(given))

@@ -5,6 +5,7 @@ from typing import Any
 from fastapi import Response
 from fastapi.responses import RedirectResponse
 
+from stresstyp.theories.ranked import Ranked
 from stresstyp_db.declarations import Option, Parameter
 from stresstyp_db.questions.lookup import LEARNED, find_experiment
 from stresstyp_db.questions.stored_theory import theory_of
@@ -39,6 +40,10 @@ def system_page(visit: Visit) -> Response:
         (row["word"], row["specification_id"], theory.parse(row["word"], row["specification_id"]))
         for row in answer["examples"].records()
     ]
+    if isinstance(theory, Ranked):
+        words = [word for word, *_ in examples] or [theory.words[-1]]
+        grammar = str(answer["ranking"].column("specification_id")[0])
+        visit.show(tableaux=visit.ask("parse", {"word": words, "spec": [grammar], "steps": ["true"]}))
     attesting, compatible = attesting_languages(visit.store, system["id"])
     visit.show(system=system, examples=examples, attesting=attesting, compatible=compatible, types=theory.types)
     return visit.render("system.html", asked=asked, answer=answer, experiment=experiment)

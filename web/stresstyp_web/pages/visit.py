@@ -33,6 +33,7 @@ class Visit:
 
     def __init__(self, site: Site, store: Store, request: Request, given: Given) -> None:
         self.site, self.store, self.path, self.given = site, store, request.scope["path"], given
+        self.posted = request.method == "POST"
         self.in_path: Given = {name: [value] for name, value in request.path_params.items()}
         self.typed = {name: values for name, values in given.items() if values}
         """What the URL gives, whatever a page has since taken from `given`."""
@@ -56,11 +57,11 @@ class Visit:
         except StresstypError as error:
             self.problem = error
 
-    def ask(self, name: str, given: Given) -> Asked:
+    def ask(self, name: str, given: Given, body: str | None = None, abridged: bool = True) -> Asked:
         """Put an endpoint's question."""
         endpoint = ENDPOINTS[name]
-        arguments = read(given, *endpoint.parameters)
-        limits = [p for p in endpoint.parameters if p.option.on_screen is not None and p.keyword not in arguments]
+        arguments = read(given, *endpoint.in_url) | ({} if body is None else {endpoint.body: body})
+        limits = [p for p in endpoint.in_url if abridged and p.option.on_screen and p.keyword not in arguments]
         arguments |= {each.keyword: each.option.on_screen for each in limits}
         result = self.site.answer(endpoint.question, arguments, self.store, endpoint.cost)
         return Asked(result, endpoint, {key: values for key, values in given.items() if values}, self.links, limits)
@@ -68,7 +69,7 @@ class Visit:
     def answer(self, name: str) -> Asked:
         """Put the page's own question, and show the section, order and page that the URL asks for."""
         view = take(self.given, SECTION, SORT, PAGE)
-        asked = self.ask(name, self.given | self.in_path)
+        asked = self.ask(name, self.given | self.in_path, abridged="section" not in view)
         result = arranged(asked.result, view.get("section"), view.get("sort"))
         single = paged(result, view.get("page", 1)) if isinstance(result, Table) else None
         self.show(asked=asked, single=single, section=view.get("section"), sort=view.get("sort"))
@@ -79,6 +80,10 @@ class Visit:
         found = [each for parameter in parameters for each in controls(parameter, self.store, self.typed)]
         self._labels |= {each.parameter.name: each.parameter.label for each in found}
         return found
+
+    def label(self, name: str, label: str) -> None:
+        """For a control that a template makes itself."""
+        self._labels[name] = label
 
     def here(self, **changes: object) -> str:
         """This page's address with these changes, at its first page."""

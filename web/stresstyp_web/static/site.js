@@ -80,6 +80,27 @@ for (const form of document.querySelectorAll("form[data-live]")) {
   });
 }
 
+// A list is sent without leaving the page, and kept in the tab's own history, so that Back returns to its answer.
+for (const form of document.querySelectorAll("form[data-posted]")) {
+  form.addEventListener("submit", async (event) => {
+    if (event.submitter?.name === "save") return;
+    event.preventDefault();
+    const answer = document.getElementById(form.dataset.posted);
+    const body = new URLSearchParams(new FormData(form));
+    const waiting = paragraph("loading", "Reading the list…");
+    answer.replaceChildren(waiting);
+    const part = await fetchPart(form.action, answer.id, { method: "POST", body });
+    if (!waiting.isConnected) return;
+    answer.replaceChildren(...part.childNodes);
+    history.replaceState([...body], "");
+    if (event.submitter) answer.firstElementChild?.scrollIntoView({ block: "start" });
+  });
+  if (history.state) {
+    for (const [name, value] of history.state) form.elements[name].value = value;
+    form.requestSubmit();
+  }
+}
+
 // Empty fields mean nothing, so they stay out of the address.
 for (const form of document.forms) {
   form.addEventListener("formdata", ({ formData }) => {
@@ -90,7 +111,7 @@ for (const form of document.forms) {
 }
 
 // A page that is slow to come says so. A download leaves this page as it is.
-addEventListener("submit", (event) => showWorking(!event.defaultPrevented && !event.submitter?.name.startsWith("save")));
+addEventListener("submit", (event) => showWorking(!event.defaultPrevented && event.submitter?.name !== "save"));
 addEventListener("click", (event) => {
   const link = event.target.closest("a[href]:not([download])");
   const leaves = link && link.pathname + link.search !== location.pathname + location.search;

@@ -1,0 +1,39 @@
+"""A pasted word list: how each entry was read, and which system fits."""
+
+from fastapi import Response
+
+from stresstyp_web.api import ENDPOINTS
+from stresstyp_web.asking import ParameterError, accepted, check_names
+from stresstyp_web.bodies import MOST_TEXT_BYTES, TEXT_LIMIT, too_long
+from stresstyp_web.downloads import OUTPUT, download
+from stresstyp_web.pages.visit import Visit
+
+EXAMPLE = "ipa\nˈɹo.sa\nˈdo.mi.nus\na.ˈmiː.kus\nma.ˈgis.ter\nˈta.bu.la\nfor.ˈtuː.na\nˈkor.po.ra\nim.pe.ˈraː.tor\nme.ˈmo.ri.a\n"
+
+
+def word_list_page(visit: Visit) -> Response:
+    endpoint = ENDPOINTS["identify_text"]
+    save = visit.given.pop("save", [])
+    texts = [text.replace("\r\n", "\n") for text in visit.given.pop(endpoint.body, [])]
+    if visit.given.pop("example", None):
+        texts = [EXAMPLE]
+    controls = visit.controls(endpoint.in_url)
+    visit.label(endpoint.body, "Word list")
+    # The list itself stays out of every link.
+    visit.typed = {}
+    with visit.trying():
+        check_names(visit.given, endpoint.in_url)
+        if sum(len(text.encode()) for text in texts) > MOST_TEXT_BYTES:
+            raise too_long(endpoint.body)
+        if texts and save:
+            kind, _, section = save[0].partition(" ")
+            output = accepted(OUTPUT, {"format": kind, "section": section or None})
+            result = visit.ask(endpoint.name, visit.given, texts[0], abridged=False).result
+            saved = download(result, "-".join(["identify", *filter(str.isidentifier, [section])]), **output)
+            saved.headers["Content-Disposition"] = saved.headers["Content-Disposition"].replace("inline", "attachment")
+            return saved
+        if texts:
+            visit.show(asked=visit.ask(endpoint.name, visit.given, texts[0]))
+        elif visit.posted:
+            raise ParameterError([endpoint.body], "Paste a list first.")
+    return visit.render("word_list.html", text="".join(texts), controls=controls, limit=TEXT_LIMIT)
