@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from stresstyp.errors import NotFoundError
 from stresstyp_db.presentation.plots.canvas import write_figure
 from stresstyp_db.presentation.plots.curve import plot_curve
+from stresstyp_db.presentation.plots.hasse import plot_hasse
 from stresstyp_db.presentation.plots.outcomes import plot_iterations, plot_types, plot_volume
 from stresstyp_web.asking import given_in, parameters_of, put, read, take
 from stresstyp_web.downloads import file_name
@@ -16,6 +17,7 @@ from stresstyp_web.site import THEORY, Cost, Site
 
 PLOTS: dict[str, tuple[Callable[..., Figure], Cost]] = {
     "curve": (plot_curve, Cost.RUNS_A_LEARNER),
+    "hasse": (plot_hasse, Cost.SLOW),
     "types": (plot_types, Cost.SLOW),
     "volume": (plot_volume, Cost.SLOW),
     "iterations": (plot_iterations, Cost.SLOW),

@@ -1,10 +1,13 @@
 """The explorer's pages. A page is a function of a Visit, and its URL holds all that it shows."""
 
 from collections.abc import Callable
+from typing import Annotated
+from urllib.parse import parse_qsl
 
-from fastapi import FastAPI, Request, Response
+from fastapi import Depends, FastAPI, Request, Response
 
-from stresstyp_web.asking import given_in, take
+from stresstyp_web.asking import Given, gathered, take
+from stresstyp_web.bodies import MOST_FORM_BYTES, body_of
 from stresstyp_web.endpoints import routed
 from stresstyp_web.pages import console, experiments, playground, system, systems
 from stresstyp_web.pages.topics import TOPICS
@@ -22,16 +25,23 @@ PAGES: dict[str, Callable[[Visit], Response]] = {
     "/sql": console.console_page,
     "/api": console.api_page,
 }
+TAKE_FORMS = {"/identify"}
 
 
 def add_pages(app: FastAPI, site: Site) -> None:
     for path, page in PAGES.items():
-        app.add_api_route(routed(path), _responder(site, page), include_in_schema=False)
+        methods = ["GET", "POST"] if path in TAKE_FORMS else ["GET"]
+        app.add_api_route(routed(path), _responder(site, page), methods=methods, include_in_schema=False)
 
 
-def _responder(site: Site, page: Callable[[Visit], Response]) -> Callable[[Request], Response]:
-    def respond(request: Request) -> Response:
-        given = given_in(request)
+async def _given(request: Request) -> Given:
+    """The URL's parameters, and those of a form that is sent by POST."""
+    form = await body_of(request, "text", MOST_FORM_BYTES) if request.method == "POST" else ""
+    return gathered([*request.query_params.multi_items(), *parse_qsl(form)])
+
+
+def _responder(site: Site, page: Callable[[Visit], Response]) -> Callable[..., Response]:
+    def respond(request: Request, given: Annotated[Given, Depends(_given)]) -> Response:
         with site.reading(take(given, THEORY).get("theory")) as store:
             return page(Visit(site, store, request, given))
 

@@ -28,7 +28,7 @@ class Asked(NamedTuple):
         )
 
     def downloads(self, section: str | None = None, sort: str | None = None) -> dict[str, str]:
-        """Each format's label, with the address of all the rows or, if a form must be sent for them, what it is to save."""
+        """Each format's label, with the address of all the rows, or else what a form must send to get them."""
         one_table = section is not None or isinstance(self.result, Table)
         kinds = {name: kind for name, kind in KINDS.items() if one_table or name != "parquet"}
         if self.endpoint.body:

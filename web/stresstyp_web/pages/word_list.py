@@ -8,7 +8,17 @@ from stresstyp_web.bodies import MOST_TEXT_BYTES, TEXT_LIMIT, too_long
 from stresstyp_web.downloads import OUTPUT, download
 from stresstyp_web.pages.visit import Visit
 
-EXAMPLE = "ipa\nˈɹo.sa\nˈdo.mi.nus\na.ˈmiː.kus\nma.ˈgis.ter\nˈta.bu.la\nfor.ˈtuː.na\nˈkor.po.ra\nim.pe.ˈraː.tor\nme.ˈmo.ri.a\n"
+EXAMPLE = """ipa
+ˈro.sa
+ˈdo.mi.nus
+a.ˈmiː.kus
+ma.ˈgis.ter
+ˈta.bu.la
+for.ˈtuː.na
+ˈkor.po.ra
+im.pe.ˈraː.tor
+me.ˈmo.ri.a
+"""
 
 
 def word_list_page(visit: Visit) -> Response:
