@@ -24,7 +24,11 @@ from stresstyp_db.questions import (
     experiments,
     identify,
     languages,
+    ot_predict,
     ot_rank,
+    ot_stored,
+    ot_tableaux,
+    ot_typology,
     parse,
     report,
     show,
@@ -154,7 +158,11 @@ class Database:
     identify = _method(identify.identify)
 
     ot_learn = _method(ot_learn.ot_learn)
+    ot_predict = _method(ot_predict.ot_predict)
     ot_rank = _method(ot_rank.ot_rank)
+    ot_typology = _method(ot_typology.ot_typology)
+    ot_tableaux = _method(ot_tableaux.ot_tableaux)
+    ot_runs = _method(ot_stored.ot_runs)
 
     plot_curve = _method(curve.plot_curve)
     plot_hasse = _method(hasse.plot_hasse)

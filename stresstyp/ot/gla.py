@@ -1,32 +1,47 @@
-"""The Gradual Learning Algorithm (Boersma 1997; Boersma & Hayes 2001) on data with no hidden structure."""
-
-from typing import NamedTuple
+"""Stochastic OT, and the Gradual Learning Algorithm for it (Boersma 1997; Boersma & Hayes 2001)."""
 
 import numpy as np
 
-from stresstyp.learners.kernels.compiled import Floats, Integers, Seeds, inlined, kernel
-from stresstyp.learners.kernels.random_numbers import Urn, draw, fill_urn
-from stresstyp.ot.evaluation import CandidateSets, Workspace, make_candidate_sets, produce, tableau_rows
+from stresstyp.learners.kernels.compiled import Floats, Seeds, inlined, kernel
+from stresstyp.learners.kernels.random_numbers import draw
+from stresstyp.ot.evaluation import CandidateSets, Workspace, make_candidate_sets, make_workspace, produce, tableau_rows
+from stresstyp.ot.parsing import Parser, expected_parse, make_parser, robust_parse
+from stresstyp.ot.settings import ModelSettings
 from stresstyp.ot.tableaux import Marks, Tableaux
+from stresstyp.ot.updates import ObservedForms, Restraints, Stop, copy_values, restrain, restraints_of
 
 
-class Data(NamedTuple):
-    """A candidate set for each tableau, and the observed candidates to draw from."""
+class StochasticOT:
+    def __init__(self, tableaux: Tableaux, settings: ModelSettings) -> None:
+        tables, forms = [tableau.marks for tableau in tableaux.tableaux], tableaux.stack.candidate_forms
+        if tableaux.hidden:
+            self._parser = make_parser(tables, forms)
+        else:
+            self._parser = Parser(make_candidate_sets(np.concatenate(tables), tableau_rows(tables)), forms, len(tables))
+        self._workspace, self._restraints = make_workspace(self._parser.sets), restraints_of(tableaux)
+        self._noise = settings.noise
+        self._choices = (settings.rule == "calibrated", tableaux.hidden, settings.parsing == "eip")
 
-    sets: CandidateSets
-    urn: Urn
-    candidates: Integers
-    inputs: Integers
+    def hear(
+        self,
+        data: ObservedForms,
+        values: Floats,
+        steps: int,
+        plasticity: float,
+        decay: float,
+        stream: Seeds,
+        stop: bool = False,
+    ) -> Stop:
+        """Learn from `steps` data, multiplying the plasticity by `decay` after each. `stop` at the first error."""
+        schedule = (steps, plasticity, decay, stop)
+        return _hear(
+            self._parser, data, self._restraints, values, schedule, self._noise, self._choices, self._workspace, stream
+        )
 
-
-def prepare(tableaux: Tableaux) -> Data:
-    tableaux.require_data()
-    tables = [tableau.marks for tableau in tableaux.tableaux]
-    frequencies = np.concatenate([tableau.frequencies for tableau in tableaux.tableaux])
-    inputs = np.repeat(np.arange(len(tables)), [len(table) for table in tables])
-    observed = np.flatnonzero(frequencies)
-    sets = make_candidate_sets(np.concatenate(tables), tableau_rows(tables))
-    return Data(sets, fill_urn(frequencies[observed]), observed, inputs[observed])
+    def generate(self, values: Floats, trials: int, stream: Seeds) -> Floats:
+        """For each candidate, the share of its input's trials that it wins."""
+        parser = self._parser
+        return _generate(parser.sets, parser.tableaux, values, self._noise, trials, self._workspace, stream)
 
 
 @inlined
@@ -58,38 +73,53 @@ def update_calibrated(marks: Marks, winner: int, loser: int, values: Floats, pla
 
 
 @kernel
-def hear(
-    data: Data,
+def _hear(
+    parser: Parser,
+    data: ObservedForms,
+    restraints: Restraints,
     values: Floats,
-    steps: int,
-    plasticity: float,
-    decay: float,
+    schedule: tuple[int, float, float, bool],
     noise: float,
-    calibrated: bool,
+    choices: tuple[bool, bool, bool],
     workspace: Workspace,
     stream: Seeds,
-) -> None:
-    """Learn from `steps` data, multiplying the plasticity by `decay` after each."""
-    sets = data.sets
-    for _ in range(steps):
+) -> Stop:
+    (steps, plasticity, decay, stop), (calibrated, hidden, expected) = schedule, choices
+    sets = parser.sets
+    # Expected parsing draws new points, but the calibrated rule goes by those that erred.
+    points = workspace.points.copy() if expected else workspace.points
+    for step in range(steps):
         datum = draw(stream, data.urn)
-        heard = data.candidates[datum]
+        heard = form = data.forms[datum]
         generated = produce(sets, data.inputs[datum], values, noise, workspace, stream)
-        if generated != heard:
-            if calibrated:
-                update_calibrated(sets.marks, heard, generated, values, plasticity, workspace.points)
-            else:
-                update_symmetric(sets.marks, heard, generated, values, plasticity)
+        if parser.overt_forms[generated] != form:
+            if expected:
+                copy_values(workspace.points, points)
+            if hidden and expected:
+                heard = expected_parse(parser, data.inputs[datum], form, values, noise, workspace, stream)
+            elif hidden:
+                heard = robust_parse(parser, form, workspace, stream)
+            if heard >= 0:
+                if restraints.present:
+                    copy_values(values, restraints.before)
+                if calibrated:
+                    update_calibrated(sets.marks, heard, generated, values, plasticity, points)
+                else:
+                    update_symmetric(sets.marks, heard, generated, values, plasticity)
+                if restraints.present:
+                    restrain(restraints, values, plasticity)
+                if stop:
+                    return step + 1, heard, generated
         plasticity *= decay
+    return steps, -1, -1
 
 
 @kernel
-def generate(
-    sets: CandidateSets, values: Floats, noise: float, trials: int, workspace: Workspace, stream: Seeds
+def _generate(
+    sets: CandidateSets, tableaux: int, values: Floats, noise: float, trials: int, workspace: Workspace, stream: Seeds
 ) -> Floats:
-    """For each candidate, the share of its input's trials that it wins."""
     wins = np.zeros(len(sets.marks))
-    for set_id in range(len(sets.contender_starts) - 1):
+    for tableau in range(tableaux):
         for _ in range(trials):
-            wins[produce(sets, set_id, values, noise, workspace, stream)] += 1
+            wins[produce(sets, tableau, values, noise, workspace, stream)] += 1
     return wins / trials

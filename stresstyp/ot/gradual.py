@@ -1,16 +1,17 @@
-"""Runs the GLA on a user's tableaux, and judges whether each run found a grammar."""
+"""Runs a gradual learner on a user's tableaux, and judges whether each run found a grammar."""
 
 import math
 from itertools import pairwise
-from typing import Literal, NamedTuple
 
 import numpy as np
 
-from stresstyp.learners.kernels.compiled import Floats, Integers, Seeds
-from stresstyp.ot.evaluation import make_workspace
-from stresstyp.ot.gla import generate, hear, prepare
-from stresstyp.ot.settings import GradualSettings
+from stresstyp.learners.kernels.compiled import Floats, Seeds
+from stresstyp.ot.gla import StochasticOT
+from stresstyp.ot.noisy_hg import NoisyHG
+from stresstyp.ot.outcomes import POOR_FIT, LearnedGrammar, Status, Update, random_stream
+from stresstyp.ot.settings import STOCHASTIC_OT, ModelSettings
 from stresstyp.ot.tableaux import Tableaux
+from stresstyp.ot.updates import observed_forms
 
 HISTORY_POINTS = 400
 TRIALS = 100_000
@@ -18,72 +19,61 @@ TRIALS = 100_000
 MIN_TRIALS, TOTAL_TRIALS = 2_000, 2_500_000
 PROBE_LAPS, PROBE_LAP_STEPS = 10, 50_000
 DRIFT_DEVIATIONS = 5
-POOR_FIT = 0.10
 CLEAR_GAIN = 0.02
 
-Status = Literal["settled", "drifting", "unfinished", "misfit", "diverged"]
-"""From best to worst."""
+
+def noisy_model(tableaux: Tableaux, settings: ModelSettings) -> StochasticOT | NoisyHG:
+    return (StochasticOT if settings.model == STOCHASTIC_OT else NoisyHG)(tableaux, settings)
 
 
-class GradualRun(NamedTuple):
-    repeat: int
-    status: Status
-    values: Floats
-    drifting: tuple[str, ...]
-    """The constraints that keep moving one way if learning goes on."""
-    generated: Floats
-    """For each candidate of each tableau, its share of the outputs for its input."""
-    mismatch: float
-    """The share of tokens that would have to change for the generated frequencies to be the observed."""
-    history: Floats
-    """[stop, constraint], at `history_stops`."""
-
-
-def history_stops(steps: int) -> Integers:
-    return np.unique(np.linspace(0, steps, HISTORY_POINTS + 1).round().astype(np.int64))
-
-
-def outranking_probability(difference: float, noise: float) -> float:
-    """The chance that a constraint outranks one whose ranking value is lower by `difference`."""
-    return math.erfc(-difference / (2 * noise)) / 2
+def trials_for(tableaux: Tableaux) -> int:
+    return min(max(TOTAL_TRIALS // len(tableaux.tableaux), MIN_TRIALS), TRIALS)
 
 
 class GradualLearner:
-    def __init__(self, tableaux: Tableaux, settings: GradualSettings) -> None:
+    def __init__(self, tableaux: Tableaux, settings: ModelSettings) -> None:
         self.tableaux, self.settings = tableaux, settings
         self._initial = np.array(settings.initial_values(tableaux))
-        self._data = prepare(tableaux)
-        self._workspace = make_workspace(self._data.sets)
-        frequencies = [tableau.frequencies for tableau in tableaux.tableaux]
-        self._tokens = np.concatenate(frequencies)
-        self._input_tokens = np.concatenate([np.full(len(part), part.sum()) for part in frequencies])
-        self._trials = min(max(TOTAL_TRIALS // len(frequencies), MIN_TRIALS), TRIALS)
+        self._data = observed_forms(tableaux)
+        self.model = noisy_model(tableaux, settings)
+        self._decay = (settings.final_plasticity / settings.plasticity) ** (1 / max(settings.steps - 1, 1))
 
-    def run(self, repeat: int) -> GradualRun:
+    def runs(self, count: int) -> list[LearnedGrammar]:
+        return [self.run(repeat) for repeat in range(1, count + 1)]
+
+    def run(self, repeat: int) -> LearnedGrammar:
         """The outcome depends only on the tableaux, the settings and `repeat`."""
-        settings = self.settings
-        stream = np.asarray(np.random.SeedSequence([settings.seed, repeat]).generate_state(1, "u8"), np.uint64)
-        decay = (settings.final_plasticity / settings.plasticity) ** (1 / max(settings.steps - 1, 1))
-        stops = history_stops(settings.steps).tolist()
+        stream = random_stream(self.settings.seed, repeat)
+        stops = np.unique(np.linspace(0, self.settings.steps, HISTORY_POINTS + 1).round().astype(np.int64))
         values = self._initial.copy()
         history = [values.copy()]
-        for start, end in pairwise(stops):
-            self._hear(values, end - start, settings.plasticity * decay**start, decay, stream)
+        for start, end in pairwise(stops.tolist()):
+            self.model.hear(self._data, values, end - start, self._plasticity(start), self._decay, stream)
             history.append(values.copy())
         generated, mismatch = self._test(values, stream)
         later, drifting = self._probe(values, stream)
         status = self._judge(mismatch, later, bool(drifting), stream)
-        return GradualRun(repeat, status, values, drifting, generated, mismatch, np.array(history))
+        return LearnedGrammar(repeat, status, values, drifting, generated, mismatch, np.array(history), stops)
 
-    def _hear(self, values: Floats, steps: int, plasticity: float, decay: float, stream: Seeds) -> None:
-        noise, calibrated = float(self.settings.noise), self.settings.rule == "calibrated"
-        hear(self._data, values, steps, plasticity, decay, noise, calibrated, self._workspace, stream)
+    def trace(self, repeat: int, count: int) -> list[Update]:
+        """The start of a run, and its first updates."""
+        stream, values = random_stream(self.settings.seed, repeat), self._initial.copy()
+        updates = [Update(0, values.copy())]
+        while len(updates) <= count:
+            done = updates[-1].step
+            schedule = (self.settings.steps - done, self._plasticity(done), self._decay)
+            steps, heard, generated = self.model.hear(self._data, values, *schedule, stream, stop=True)
+            if heard < 0:
+                break
+            updates.append(Update(done + steps, values.copy(), heard, generated))
+        return updates
+
+    def _plasticity(self, heard: int) -> float:
+        return float(self.settings.plasticity * self._decay**heard)
 
     def _test(self, values: Floats, stream: Seeds) -> tuple[Floats, float]:
-        noise = float(self.settings.noise)
-        generated = generate(self._data.sets, values, noise, self._trials, self._workspace, stream)
-        misplaced = np.abs(generated * self._input_tokens - self._tokens).sum() / 2
-        return generated, float(misplaced / self._tokens.sum())
+        generated = self.model.generate(values, trials_for(self.tableaux), stream)
+        return generated, self.tableaux.stack.mismatch(generated)
 
     def _probe(self, values: Floats, stream: Seeds) -> tuple[Floats, tuple[str, ...]]:
         """Let a copy go on learning at a steady plasticity. Returns where it ends, and what drifts.
@@ -94,7 +84,7 @@ class GradualLearner:
         later = values.copy()
         positions = []
         for _ in range(2 * PROBE_LAPS + 1):
-            self._hear(later, PROBE_LAP_STEPS, noise / 20, 1.0, stream)
+            self.model.hear(self._data, later, PROBE_LAP_STEPS, noise / 20, 1.0, stream)
             positions.append(later.copy())
         # The first half lets values that are merely on their way arrive.
         moves = np.diff(positions[PROBE_LAPS:], axis=0)

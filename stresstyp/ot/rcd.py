@@ -1,14 +1,19 @@
 """Recursive Constraint Demotion (Tesar & Smolensky 2000): strata, or the rows that rule them out."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from stresstyp.errors import StresstypError
-from stresstyp.ot.tableaux import Tableaux
+from stresstyp.ot.automata import unbounded
+from stresstyp.ot.bcd import biased_strata
+from stresstyp.ot.tableaux import Tableau, Tableaux
 
 MAX_CONFLICTS = 20
+MAX_PARSE_TRIALS = 20_000
+A_PRIORI = "(a priori)"
 
 Preferences = NDArray[np.int8]
 """[row, constraint]: 1 where the constraint prefers the winner, -1 where it prefers the loser."""
@@ -29,46 +34,107 @@ class Stratification(NamedTuple):
     conflicts: list[list[Comparison]]
     """Sets of rows that no ranking satisfies together, though one does if any row is left out."""
     more_conflicts: bool = False
+    necessary: frozenset[tuple[str, str]] = frozenset()
+    """The dominations that every ranking that generates the data has."""
+    analyses: int = 0
+    """How many choices of hidden structure some ranking generates. The strata are for the first."""
+    tied: bool = False
+    """Whether Biased Constraint Demotion had to choose among equally good faithfulness constraints."""
 
 
-def rank(tableaux: Tableaux) -> Stratification:
-    """Rank the constraints so that each observed candidate beats all its rivals."""
-    labels, preferences = _compare(tableaux)
+class _Support(NamedTuple):
+    """Winner-loser rows."""
+
+    labels: list[tuple[str, str, str]]
+    preferences: Preferences
+
+
+def rank(
+    tableaux: Tableaux, faithfulness: Collection[int] = (), order: Collection[tuple[int, int]] = ()
+) -> Stratification:
+    """Rank the constraints so that each observed form wins, keeping to `order`, with `faithfulness` low."""
+    tableaux.require_data()
     names = np.array(tableaux.constraints, object)
-    strata, stuck = _demote(preferences, np.arange(len(labels)))
-    if not len(stuck):
-        return Stratification([list(names[stratum]) for stratum in strata], [])
+    unit = np.eye(len(names), dtype=np.int8)
+    given = [_Support([(A_PRIORI, names[high], names[low])], unit[[high]] - unit[[low]]) for high, low in sorted(order)]
+    choices = [_supports(tableau) for tableau in tableaux.tableaux if tableau.frequencies.any()]
+    analyses = _analyses([*choices, *([each] for each in given)])
+    tables = [np.concatenate([support.preferences for support in analysis]) for analysis in analyses]
+    strata, stuck = _demote(tables[0], np.arange(len(tables[0])))
+    if len(stuck):
+        return _conflicts([label for support in analyses[0] for label in support.labels], tables[0], stuck, names)
+    tied = False
+    if faithfulness:
+        strata, tied = biased_strata(tables[0], faithfulness)
+    necessary = frozenset((names[high], names[low]) for high, low in set.intersection(*map(_necessary, tables)))
+    return Stratification([list(names[stratum]) for stratum in strata], [], False, necessary, len(analyses), tied)
+
+
+def _supports(tableau: Tableau) -> list[_Support]:
+    """For each parse of the observed form that could win, the rows that say that it does."""
+    form, *others = dict.fromkeys(tableau.heard[row] for row in np.flatnonzero(tableau.frequencies))
+    if others:
+        raise StresstypError(
+            f"'{tableau.input}' varies between '{form}' and '{others[0]}', but "
+            "constraint demotion needs one winner for each input. For variation, use `ot learn`."
+        )
+    own, violations = np.array(tableau.heard) == form, tableau.violations
+    parses, rivals = np.flatnonzero(own), np.arange(len(own))
+    if len(parses) > 1 and own[contenders := unbounded(violations)].any():
+        parses, rivals = contenders[own[contenders]], contenders
+    supports: dict[bytes, _Support] = {}
+    for parse in parses:
+        signs = np.sign(violations[rivals] - violations[parse]).astype(np.int8)
+        kept = ~own[rivals] | signs.any(axis=1)  # A parse may tie with another of the same form.
+        labels = [(tableau.input, tableau.candidates[parse], tableau.candidates[loser]) for loser in rivals[kept]]
+        supports.setdefault(violations[parse].tobytes(), _Support(labels, signs[kept]))
+    return list(supports.values())
+
+
+def _analyses(choices: list[list[_Support]]) -> list[list[_Support]]:
+    """Every way to choose one support for each input that some ranking satisfies. Failing that, one that conflicts."""
+    analyses, trials = [[supports[0] for supports in choices if len(supports) == 1]], 0
+    for supports in sorted((supports for supports in choices if len(supports) > 1), key=len):
+        if (trials := trials + len(analyses) * len(supports)) > MAX_PARSE_TRIALS:
+            raise StresstypError(
+                f"The hidden structure is over the limit of {MAX_PARSE_TRIALS:,} choices to try. Use `ot learn`."
+            )
+        extended = [[*analysis, support] for analysis in analyses for support in supports]
+        analyses = [each for each in extended if _consistent(np.concatenate([part.preferences for part in each]))]
+        if not analyses:
+            return extended[:1]
+    return analyses
+
+
+def _consistent(preferences: Preferences) -> bool:
+    return not len(_demote(preferences, np.arange(len(preferences)))[1])
+
+
+def can_win(tableau: Tableau, candidate: int) -> bool:
+    """Whether some ranking makes the candidate optimal, which is to say that it is not harmonically bounded."""
+    signs = np.sign(tableau.violations - tableau.violations[candidate]).astype(np.int8)
+    return _consistent(signs[signs.any(axis=1)])
+
+
+def _conflicts(
+    labels: list[tuple[str, str, str]], preferences: Preferences, stuck: Rows, names: NDArray[np.object_]
+) -> Stratification:
     conflicts: list[list[Comparison]] = []
     while len(stuck) and len(conflicts) < MAX_CONFLICTS:
         rows = _shrink(preferences, stuck)
-        conflicts.append([_describe(labels[row], preferences[row], names) for row in rows])
+        conflicts.append(
+            [
+                Comparison(*labels[row], tuple(names[preferences[row] > 0]), tuple(names[preferences[row] < 0]))
+                for row in rows.tolist()
+            ]
+        )
         _, stuck = _demote(preferences, np.setdiff1d(stuck, rows))
     return Stratification([], conflicts, bool(len(stuck)))
 
 
-def _describe(label: tuple[str, str, str], row: Preferences, names: NDArray[np.object_]) -> Comparison:
-    return Comparison(*label, tuple(names[row > 0]), tuple(names[row < 0]))
-
-
-def _compare(tableaux: Tableaux) -> tuple[list[tuple[str, str, str]], Preferences]:
-    tableaux.require_data()
-    labels, blocks = [], []
-    for form, candidates, marks, frequencies in tableaux.tableaux:
-        observed = np.flatnonzero(frequencies)
-        if len(observed) > 1:
-            raise StresstypError(
-                f"'{form}' varies between '{candidates[observed[0]]}' and '{candidates[observed[1]]}', but "
-                "constraint demotion needs one winner for each input. For variation, use `ot learn`."
-            )
-        for winner in observed:
-            labels += [(form, candidates[winner], loser) for loser in candidates if loser != candidates[winner]]
-            blocks.append(np.sign(np.delete(marks, winner, axis=0) - marks[winner]))
-    return labels, np.concatenate(blocks).astype(np.int8)
-
-
-def _demote(preferences: Preferences, rows: Rows) -> tuple[list[Rows], Rows]:
+def _demote(preferences: Preferences, rows: Rows, withheld: int | None = None) -> tuple[list[Rows], Rows]:
     """The strata that can be placed, and the rows that they leave unexplained."""
-    unranked = np.ones(preferences.shape[1], np.bool_)
+    unranked = np.arange(preferences.shape[1]) != withheld
     losers_preferred = (preferences[rows] < 0).sum(axis=0)
     strata = []
     while len(stratum := np.flatnonzero(unranked & (losers_preferred == 0))):
@@ -78,6 +144,16 @@ def _demote(preferences: Preferences, rows: Rows) -> tuple[list[Rows], Rows]:
         losers_preferred -= (preferences[rows[explained]] < 0).sum(axis=0)
         rows = rows[~explained]
     return strata, rows
+
+
+def _necessary(preferences: Preferences) -> set[tuple[int, int]]:
+    """A constraint must dominate just those that cannot be placed while it is withheld."""
+    rows, everything = np.flatnonzero((preferences < 0).any(axis=1)), set(range(preferences.shape[1]))
+    return {
+        (high, low)
+        for high in np.flatnonzero((preferences[rows] > 0).any(axis=0)).tolist()
+        for low in everything.difference([high], *(each.tolist() for each in _demote(preferences, rows, high)[0]))
+    }
 
 
 def _shrink(preferences: Preferences, rows: Rows) -> Rows:

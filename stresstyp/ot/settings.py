@@ -1,64 +1,110 @@
-"""All that affects a run of the GLA on a user's tableaux."""
+"""All that affects the learning of a grammar from a user's tableaux."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from numbers import Integral
 from typing import TYPE_CHECKING
 
 from stresstyp.errors import StresstypError, named
+from stresstyp.experiments.settings import SEED, Setting
 
 if TYPE_CHECKING:
     # The command line reads its defaults here, and should start without NumPy.
     from stresstyp.ot.tableaux import Tableaux
 
+STOCHASTIC_OT, NOISY_HG, MAXENT, LUCE = MODELS = ("stochastic-ot", "noisy-hg", "maxent", "luce")
+GRADUAL_MODELS = (STOCHASTIC_OT, NOISY_HG)
+RANKING_MODELS = (STOCHASTIC_OT, LUCE)
+RULES = ("symmetric", "calibrated")
+PARSINGS = ("rip", "eip")
+STRATEGIES = ("LinearOT", "HarmonicGrammar", "PositiveHG", "ExponentialHG")
+"""Praat's names for the kinds of Noisy Harmonic Grammar."""
 INITIAL_VALUE = 100.0
 NOISE = 2.0
-RULES = ("symmetric", "calibrated")
-MAX_STEPS = 1_000_000_000
-MAX_SEED = 2**63 - 1
 SMALLEST, LARGEST = 1e-6, 1e6
+OTHERS = ""
+"""In `mu` and `sigma`, the key for the constraints that are not named."""
+
+STEPS = Setting("steps", "Data to hear in each run.", 1, 1_000_000_000)
+PLASTICITY = Setting("plasticity", "The plasticity at the first step.", SMALLEST, LARGEST, whole=False)
+FINAL_PLASTICITY = PLASTICITY._replace(name="final_plasticity", help="The plasticity at the last step.")
+EVALUATION_NOISE = PLASTICITY._replace(name="noise", help="The standard deviation of the evaluation noise.")
 
 
 @dataclass(frozen=True)
-class GradualSettings:
+class ModelSettings:
+    model: str = STOCHASTIC_OT
+    seed: int = 0
+    initial: Mapping[str, float] = field(default_factory=dict)
+    """Values to start from, by constraint."""
+
+    # For the gradual models.
     steps: int = 1_000_000
     plasticity: float = 1.0
     """At the first step. It falls by a constant factor to `final_plasticity` at the last."""
     final_plasticity: float = 0.001
     noise: float = NOISE
     rule: str = RULES[0]
-    seed: int = 0
-    initial: Mapping[str, float] = field(default_factory=dict)
-    """Ranking values to start from, by constraint. The others start at 100, or as a Praat file has them."""
+    parsing: str = PARSINGS[0]
+    strategy: str = STRATEGIES[0]
+
+    # For the batch models.
+    mu: Mapping[str, float] = field(default_factory=dict)
+    sigma: Mapping[str, float] = field(default_factory=dict)
+    negative_weights: bool = False
 
     def __post_init__(self) -> None:
-        require_whole("number of steps", self.steps, 1, MAX_STEPS)
-        require_whole("seed", self.seed, 0, MAX_SEED)
-        _require_within("plasticity", self.plasticity, SMALLEST, LARGEST)
-        _require_within("final plasticity", self.final_plasticity, SMALLEST, LARGEST)
-        _require_within("noise", self.noise, SMALLEST, LARGEST)
+        for setting in (STEPS, SEED, PLASTICITY, FINAL_PLASTICITY, EVALUATION_NOISE):
+            object.__setattr__(self, setting.name, setting.checked(getattr(self, setting.name)))
+        for name, choices in (("model", MODELS), ("rule", RULES), ("parsing", PARSINGS), ("strategy", STRATEGIES)):
+            object.__setattr__(self, name, choose(name, getattr(self, name), choices))
         if self.final_plasticity > self.plasticity:
             raise StresstypError(
                 f"The plasticity starts at {self.plasticity:g}, so it cannot fall to "
                 f"{self.final_plasticity:g}. Lower {named('final_plasticity')}."
             )
-        if self.rule not in RULES:
-            raise StresstypError(f"There is no update rule '{self.rule}'. Choose {' or '.join(RULES)}.")
+
+    @property
+    def gradual(self) -> bool:
+        return self.model in GRADUAL_MODELS
 
     def initial_values(self, tableaux: "Tableaux") -> list[float]:
-        values = list(tableaux.values or [INITIAL_VALUE] * len(tableaux.constraints))
-        for name, value in self.initial.items():
-            values[tableaux.find_constraint(name)] = float(value)
-        for name, value in zip(tableaux.constraints, values, strict=True):
-            _require_within(f"initial value of {name}", value, -LARGEST, LARGEST)
-        return values
+        """Gradual learners start at 100, or as a Praat file has it. MaxEnt starts at 1, and Luce at 0."""
+        default = INITIAL_VALUE if self.gradual else float(self.model == MAXENT)
+        values = [default] * len(tableaux.constraints)
+        if self.gradual and tableaux.grammar:
+            values = list(tableaux.grammar.values)
+        return _assigned("initial", values, self.initial, tableaux, -LARGEST)
+
+    def prior(self, tableaux: "Tableaux") -> tuple[list[float], list[float]]:
+        """Each constraint's mean and deviation. The deviation is infinite where there is no prior."""
+        count = len(tableaux.constraints)
+        means = _assigned("mu", [0.0] * count, self.mu, tableaux, -LARGEST)
+        deviations = [
+            each or float("inf") for each in _assigned("sigma", [0.0] * count, self.sigma, tableaux, SMALLEST)
+        ]
+        for name, mean, deviation in zip(tableaux.constraints, means, deviations, strict=True):
+            if mean and deviation > LARGEST * LARGEST:
+                raise StresstypError(f"{name} has a {named('mu')} but no {named('sigma')}. A prior needs both.")
+        return means, deviations
 
 
-def require_whole(name: str, number: int, least: int, most: int) -> None:
-    if not isinstance(number, Integral) or not least <= number <= most:
-        raise StresstypError(f"The {name} must be a whole number from {least} to {most:,}, not {number}.")
+def choose(parameter: str, given: str, choices: tuple[str, ...]) -> str:
+    for choice in choices:
+        if str(given).strip().casefold() == choice.casefold():
+            return choice
+    listed = f"{', '.join(choices[:-1])} or {choices[-1]}"
+    raise StresstypError(f"There is no {parameter} '{given}'. Choose {listed}.", parameter)
 
 
-def _require_within(name: str, number: float, least: float, most: float) -> None:
-    if not least <= number <= most:
-        raise StresstypError(f"The {name} must be from {least:g} to {most:g}, not {number:g}.")
+def _assigned(
+    parameter: str, values: list[float], given: Mapping[str, float], tableaux: "Tableaux", lowest: float
+) -> list[float]:
+    bounds = Setting(parameter, "", lowest, LARGEST * (LARGEST if parameter == "sigma" else 1), whole=False)
+    if OTHERS in given:
+        values = [bounds.checked(given[OTHERS])] * len(values)
+    for name, value in given.items():
+        if name != OTHERS:
+            values[tableaux.find_constraint(name, parameter)] = bounds.checked(value)
+    if max(map(abs, values)) > bounds.highest:
+        raise StresstypError(f"The grammar has a value over the limit of {LARGEST:g}.")
+    return values

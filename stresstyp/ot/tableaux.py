@@ -1,66 +1,190 @@
 """Tableaux: for each input, its candidates, their violations, and how often each is observed."""
 
+import unicodedata
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from stresstyp.errors import StresstypError, did_you_mean
+from stresstyp.errors import StresstypError, at_fault, did_you_mean
+from stresstyp.ot import dominations
 
 Marks = NDArray[np.int16]
+Amounts = NDArray[np.float64]
+Numbers = NDArray[np.int64]
 
 MAX_CONSTRAINTS = 500
 MAX_CANDIDATES = 100_000
 MAX_CELLS = 5_000_000
 MAX_MARKS = int(np.iinfo(np.int16).max)
+MAX_VIOLATIONS = 1e9
 MAX_FREQUENCY = 1e15
 
 
 class Tableau(NamedTuple):
     input: str
     candidates: tuple[str, ...]
-    marks: Marks
-    """[candidate, constraint]"""
-    frequencies: NDArray[np.float64]
+    violations: Amounts
+    """[candidate, constraint]. Any real numbers: a negative one is a reward."""
+    frequencies: Amounts
+    """An overt form's frequency is the sum of its candidates'. Which of them has it does not matter."""
+    overt: tuple[str, ...] = ()
+    """What is heard of each candidate, if there is hidden structure."""
+
+    @property
+    def heard(self) -> tuple[str, ...]:
+        return self.overt or self.candidates
+
+    @property
+    def marks(self) -> Marks:
+        """Whole numbers in the order of the violations, which is all that a ranking sees of them."""
+        counts = self.violations.clip(0, MAX_MARKS).astype(np.int16)
+        if np.array_equal(counts, self.violations):
+            return counts
+        levels = np.column_stack([np.unique(column, return_inverse=True)[1] for column in self.violations.T])
+        if levels.max() > MAX_MARKS:
+            raise StresstypError(f"'{self.input}' is over the limit of {MAX_MARKS:,} degrees of violation.")
+        return levels.astype(np.int16)
+
+
+class Stack(NamedTuple):
+    """All the tableaux end to end. Without hidden structure, each candidate is an overt form."""
+
+    violations: Amounts
+    starts: Numbers
+    """Each tableau's first candidate, and then the total."""
+    candidate_inputs: Numbers
+    candidate_forms: Numbers
+    form_inputs: Numbers
+    frequencies: Amounts
+    """For each overt form."""
+
+    def of_forms(self, amounts: Amounts) -> Amounts:
+        """Candidates' amounts, summed for each overt form."""
+        return np.asarray(np.bincount(self.candidate_forms, amounts, len(self.frequencies)), np.float64)
+
+    @property
+    def input_tokens(self) -> Amounts:
+        """For each overt form, the tokens of its input."""
+        return np.asarray(np.bincount(self.form_inputs, self.frequencies), np.float64)[self.form_inputs]
+
+    @property
+    def has_counts(self) -> bool:
+        """Whether the frequencies can be numbers of tokens, as standard errors and tests need."""
+        return bool(np.allclose(self.frequencies, self.frequencies.round(), rtol=1e-12, atol=1e-9))
+
+    def mismatch(self, generated: Amounts) -> float:
+        """The share of tokens that would have to change for the candidates' chances to give the observed forms."""
+        misplaced = np.abs(self.of_forms(generated) * self.input_tokens - self.frequencies).sum() / 2
+        return float(misplaced / self.frequencies.sum())
+
+
+@dataclass(frozen=True)
+class Grammar:
+    """A value for each constraint, and how they choose an output."""
+
+    constraints: tuple[str, ...]
+    values: tuple[float, ...]
+    model: str | None = None
+    strategy: str | None = None
+    noise: float | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Tableaux:
     constraints: tuple[str, ...]
     tableaux: tuple[Tableau, ...]
-    values: tuple[float, ...] | None = None
-    """Ranking values, where the file has them."""
     abbreviations: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    """What the user should know of how the file was read."""
+    spellings: Mapping[tuple[str, ...], str] = field(default_factory=dict)
+    """Names as the file has them, where they were composed or numbered here. See `spelling`."""
+    # The rest comes from Praat's files.
+    grammar: Grammar | None = None
+    fixed_rankings: tuple[tuple[int, int], ...] = ()
+    plasticities: tuple[float, ...] = ()
+    leak: float = 0.0
 
     def __post_init__(self) -> None:
         _require_distinct(self.constraints, "Two constraints are named")
         _require_distinct((tableau.input for tableau in self.tableaux), "Two tableaux have the input")
-        for tableau in self.tableaux:
-            _require_distinct(tableau.candidates, f"Two candidates for '{tableau.input}' are named")
+
+    def spelling(self, *key: str) -> str:
+        """The key is ("constraint", name), ("input", name) or ("candidate", input, name)."""
+        return self.spellings.get(key, key[-1])
+
+    @cached_property
+    def hidden(self) -> bool:
+        return any(tableau.overt for tableau in self.tableaux)
+
+    @cached_property
+    def forms(self) -> dict[tuple[str, str], int]:
+        """Each input and overt form, numbered in order."""
+        pairs = dict.fromkeys((tableau.input, form) for tableau in self.tableaux for form in tableau.heard)
+        return {pair: number for number, pair in enumerate(pairs)}
+
+    @cached_property
+    def stack(self) -> Stack:
+        sizes = [len(tableau.candidates) for tableau in self.tableaux]
+        inputs = np.repeat(np.arange(len(sizes)), sizes)
+        forms = np.arange(len(inputs))
+        if self.hidden:
+            forms = np.array([self.forms[tableau.input, form] for tableau in self.tableaux for form in tableau.heard])
+        frequencies = np.bincount(forms, np.concatenate([tableau.frequencies for tableau in self.tableaux]))
+        form_inputs = np.empty(len(frequencies), np.int64)
+        form_inputs[forms] = inputs
+        violations = np.concatenate([tableau.violations for tableau in self.tableaux], dtype=np.float64)
+        return Stack(violations, np.cumsum([0, *sizes]), inputs, forms, form_inputs, frequencies.astype(np.float64))
 
     def rows(self) -> list[tuple[str, str, float | None]]:
-        """Each input and candidate in order, with its share of the input's tokens if the input has any."""
-        rows = []
-        for form, candidates, _, frequencies in self.tableaux:
-            total = frequencies.sum()
-            shares = (frequencies / total).tolist() if total else [None] * len(candidates)
-            rows += [(form, candidate, share) for candidate, share in zip(candidates, shares, strict=True)]
-        return rows
+        """Each input and overt form in order, with its share of the input's tokens if the input has any."""
+        amounts = zip(self.forms, self.stack.frequencies.tolist(), self.stack.input_tokens.tolist(), strict=True)
+        return [(*pair, frequency / tokens if tokens else None) for pair, frequency, tokens in amounts]
 
-    def find_constraint(self, name: str) -> int:
+    def without(self, constraints: Sequence[int]) -> "Tableaux":
+        """The same tableaux with no violations of these constraints, which leaves them nothing to decide."""
+        kept = ~np.isin(np.arange(len(self.constraints)), constraints)
+        return replace(self, tableaux=tuple(t._replace(violations=t.violations * kept) for t in self.tableaux))
+
+    def with_frequencies(self, frequencies: Amounts) -> "Tableaux":
+        """The same tableaux with another frequency for each overt form."""
+        own = np.zeros(self.stack.starts[-1])
+        own[np.unique(self.stack.candidate_forms, return_index=True)[1]] = frequencies
+        parts = zip(self.tableaux, np.split(own, self.stack.starts[1:-1]), strict=True)
+        return replace(self, tableaux=tuple(tableau._replace(frequencies=part) for tableau, part in parts))
+
+    @property
+    def names(self) -> list[str]:
+        """All that a user may call the constraints."""
+        return [name for name in dict.fromkeys(self.constraints + self.abbreviations) if name]
+
+    def position(self, name: str) -> int | None:
         """The position of a constraint, given its name or abbreviation."""
-        for names in (self.constraints, self.abbreviations):
-            if names.count(name) == 1:
-                return names.index(name)
-        raise StresstypError(f"There is no constraint '{name}'.{did_you_mean(name, self.constraints)}")
+        name = unicodedata.normalize("NFC", name)
+        return next(
+            (names.index(name) for names in (self.constraints, self.abbreviations) if names.count(name) == 1), None
+        )
+
+    def find_constraint(self, name: str, *parameters: str) -> int:
+        if (position := self.position(name)) is None:
+            raise StresstypError(f"There is no constraint '{name}'.{did_you_mean(name, self.constraints)}", *parameters)
+        return position
+
+    def find_constraints(self, names: str, *parameters: str) -> list[int]:
+        """One constraint or several, separated by commas. Names may have commas of their own."""
+        with at_fault(*parameters):
+            found = dominations.find_constraints(unicodedata.normalize("NFC", names), self.names)
+        return [self.find_constraint(name) for name in found]
 
     def require_data(self) -> None:
-        if not any(tableau.frequencies.any() for tableau in self.tableaux):
-            raise StresstypError("No candidate has a frequency above 0, so there is nothing to learn.")
-        if max(tableau.frequencies.max() for tableau in self.tableaux) > MAX_FREQUENCY:
+        if not self.stack.frequencies.any():
+            notes = "".join(f" {note}" for note in self.notes)
+            raise StresstypError(f"No candidate has a frequency above 0, so there is nothing to learn.{notes}")
+        if self.stack.frequencies.max() > MAX_FREQUENCY:
             raise StresstypError(f"A frequency is over the limit of {MAX_FREQUENCY:g}. Scale them all down.")
 
 
@@ -80,7 +204,12 @@ def check_size(constraints: int, candidates: int) -> None:
             raise StresstypError(f"The tableaux are over the limit of {limit:,} {things}.")
 
 
-def count_marks(number: float) -> int:
-    if not (0 <= number <= MAX_MARKS and number.is_integer()):
-        raise StresstypError(f"Violations are whole numbers from 0 to {MAX_MARKS:,}, not {number:g}.")
-    return int(number)
+def check_violations(number: float) -> float:
+    if abs(number) > MAX_VIOLATIONS:
+        raise StresstypError(f"{number:g} is over the limit of {MAX_VIOLATIONS:g} violations.")
+    return number
+
+
+def plain(number: float) -> float:
+    """A whole number as an int, so that it is written with no point."""
+    return int(number) if number.is_integer() else number

@@ -1,118 +1,261 @@
-"""OTSoft's tableaux: input, candidate, frequency, then a column for each constraint."""
+"""Tableaux in a table: the layouts of OTSoft, OT-Help, maxent.ot and Prickett, and those typed by hand."""
 
-from functools import lru_cache
-from pathlib import Path
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cache
+from itertools import takewhile
 
 import numpy as np
 
-from stresstyp.errors import StresstypError
-from stresstyp.ot.tableaux import Tableau, Tableaux, check_size, count_marks
-from stresstyp.readers.files import Grid, Row, read_grids
-from stresstyp.readers.table import MAX_ROWS_ABOVE_HEADER, read_amount
+from stresstyp.errors import StresstypError, named
+from stresstyp.ot.tableaux import Tableaux, check_size, check_violations, plain
+from stresstyp.readers.files import Grid, Row, Sheet
+from stresstyp.readers.table import amount_reader
+from stresstyp.readers.tableau_columns import (
+    AMOUNT_WORDS,
+    EMPTY_CELLS,
+    HANDS,
+    Columns,
+    find_header,
+    header_rows,
+    is_mark,
+    place,
+    read_columns,
+    read_number,
+    role_of,
+)
+from stresstyp.readers.tableau_entries import Block, Entry, assemble, composed, count_once, pool_blocks
 
-INPUT, CANDIDATE, FREQUENCY, FIRST_CONSTRAINT = range(4)
-CANDIDATE_LABELS = {"candidate", "candidates", "output", "outputs", "sr"}
+END = "[end of tableaux]"
+_ROWS_TO_FIND_HEADER = 500
+_MOST_IDLE_VIOLATIONS = 20
+_WEIGHT_LABEL = re.compile(r"(?i)((tab|tableau|input|item|word|type)[\s._-]?)?weights?|n")
+_WINNERS = {**dict.fromkeys((*HANDS, "true", "yes"), 1.0), "false": 0.0, "no": 0.0}
 
 
-def read_otsoft(path: Path) -> Tableaux:
-    grids = read_grids(path)
-    found = [(grid, header) for grid in grids if (header := _find_header(grid)) is not None]
+def read_otsoft(source: str, sheets: list[Sheet], frequencies: str | None = None, minus: str | None = None) -> Tableaux:
+    grids = [_uncommented(sheet.first(_ROWS_TO_FIND_HEADER)) for sheet in sheets]
+    found = [
+        (sheet, grid, header)
+        for sheet, grid in zip(sheets, grids, strict=True)
+        if (header := find_header(grid.rows)) is not None
+    ]
     if not found:
         faults = [grid.fault for grid in grids if grid.fault and not grid.rows]
         raise StresstypError(
-            f"{path}, {faults[0]}."
+            f"{source}, {faults[0]}."
             if faults
-            else f"{path} has no row of constraint names. In OTSoft's layout that row starts with three "
+            else f"{source} has no row of constraint names. In OTSoft's layout that row starts with three "
             "empty cells, above the inputs, the candidates and the frequencies."
         )
-    if len(found) > 1 and found[0][0].sheet is not None:
-        sheets = " and ".join(f"'{grid.sheet}'" for grid, _ in found)
-        raise StresstypError(f"{path} has tableaux on the sheets {sheets}. Keep one.")
-    grid, header = min(found, key=lambda pair: pair[0].rows[pair[1]].line)
+    if len(found) > 1 and found[0][0].name is not None:
+        names = " and ".join(f"'{sheet.name}'" for sheet, *_ in found)
+        raise StresstypError(f"{source} has tableaux on the sheets {names}. Keep one.")
+    sheet, _, header = max(found, key=lambda each: len(each[1].rows[each[2]].cells))
+    grid = _uncommented(sheet.first(None))
     if grid.fault:
-        raise StresstypError(f"{path}, {grid.fault}.")
+        raise StresstypError(f"{source}, {grid.fault}.")
     try:
-        return _read_rows(grid.rows[header:], grid.separator)
+        return _with_signs(_read_rows(grid.rows[header:], grid.separator, frequencies), minus)
     except StresstypError as error:
-        raise StresstypError(f"{path}: {error}") from error
+        raise StresstypError(f"{source}: {error.message}", *error.parameters) from error
 
 
-def _names_constraints(cells: list[str]) -> bool:
-    if not any(character.isalpha() for cell in cells[FIRST_CONSTRAINT:] for character in cell):
-        return False
-    return not (cells[CANDIDATE] or cells[FREQUENCY]) or cells[CANDIDATE].casefold() in CANDIDATE_LABELS
+def _uncommented(grid: Grid) -> Grid:
+    def is_comment(cells: list[str]) -> bool:
+        return cells[0].startswith("/**") or (len(cells) == 1 and cells[0].startswith("# "))
+
+    return grid._replace(rows=[row for row in grid.rows if not is_comment(row.cells)])
 
 
-def _find_header(grid: Grid) -> int | None:
-    for position, (_, cells) in enumerate(grid.rows[: MAX_ROWS_ABOVE_HEADER + 1]):
-        if _names_constraints(cells):
-            return position
-        if len(cells) > FIRST_CONSTRAINT and cells[-1].isdigit() and not cells[INPUT]:
-            return None  # A candidate, not a title: skipping it would lose data.
-    return None
-
-
-def _place(row: Row, column: int) -> str:
-    letters, rest = "", column + 1
-    while rest:
-        rest, letter = divmod(rest - 1, 26)
-        letters = chr(ord("A") + letter) + letters
-    return f"row {row.line}, column {column + 1} ({letters})"
-
-
-def _read_rows(rows: list[Row], separator: str | None) -> Tableaux:
-    abbreviated = len(rows) > 1 and _names_constraints(rows[1].cells)
-    headers = [row.cells for row in rows[: 1 + abbreviated]]
-    constraints = tuple(headers[0][FIRST_CONSTRAINT:])
-    if "" in constraints:
-        place = _place(rows[0], FIRST_CONSTRAINT + constraints.index(""))
-        raise StresstypError(f"{place} has no constraint name. Name the column or remove it.")
-    body = [row for row in rows if row.cells not in headers]
-    check_size(len(constraints), len(body))
+def _read_rows(everything: list[Row], separator: str | None, frequencies: str | None) -> Tableaux:
+    rows = list(takewhile(lambda row: row.cells[0].casefold() != END, everything))
+    notes = [f"The settings after {END} are not used."] * (len(everything) > len(rows) + 1)
+    rows = _with_input_column(rows or everything[:1])
+    headers = header_rows(rows)
+    body = [row for row in rows if row.cells not in (headers[0].cells, headers[-1].cells)]
+    columns = read_columns(headers, body, frequencies)
+    check_size(len(columns.constraints), sum(len(row.cells) > columns.roles["candidate"] for row in body))
     if not body:
         raise StresstypError("There are constraint names but no candidates.")
-    if abbreviated and len(headers[1]) > len(headers[0]):
-        raise StresstypError(f"{_place(rows[1], len(headers[0]))} has an abbreviation but no name above it.")
-    tableaux = tuple(_read_tableau(block, constraints, separator) for block in _split_inputs(body))
-    abbreviations = tuple(headers[1][FIRST_CONSTRAINT:]) if abbreviated else ()
-    return Tableaux(constraints, tableaux, abbreviations=abbreviations)
+    if all(len(row.cells) == columns.width + 1 and row.cells[0] == str(n) for n, row in enumerate(body, 1)):
+        body = [Row(line, cells[1:]) for line, cells in body]  # R's write.table gives row names no label.
+
+    reader = _Candidates(columns, body, separator)
+    blocks = pool_blocks(map(count_once, reader.blocks()), reader.names_every_input)
+    tableaux = assemble(list(columns.constraints.values()), blocks)
+    notes = [*columns.notes, *notes, *tableaux.notes, *_idle_columns(tableaux, any(headers[0].cells[:3]))]
+    return replace(tableaux, abbreviations=columns.abbreviations, notes=tuple(notes))
 
 
-def _split_inputs(rows: list[Row]) -> list[list[Row]]:
-    """A tableau starts wherever an input is written, unless it only repeats the cell above."""
-    if not rows[0].cells[INPUT]:
-        raise StresstypError(f"{_place(rows[0], INPUT)} has no input for the first candidate.")
-    blocks: list[list[Row]] = []
-    above = ""
-    for row in rows:
-        if row.cells[INPUT] not in ("", above):
-            blocks.append([])
-        blocks[-1].append(row)
-        above = row.cells[INPUT]
-    return blocks
+def _with_input_column(rows: list[Row]) -> list[Row]:
+    """A tableau as it is printed has its input in the corner, above the candidates. Move it beside them."""
+    if len(rows) > 1 and all(row.cells[0] in ("", *HANDS) and len(row.cells) > 1 for row in rows):
+        printed = [Row(line, [cells[0] + cells[1], *cells[2:]]) for line, cells in rows]
+    else:
+        printed = rows
+    corner, *names = printed[0].cells
+    if not (names and all(names)) or role_of(names[0]) in ("input", "candidate", "overt", "hidden"):
+        return rows
+    if not all(cells[1:] == names or all(map(is_mark, cells[1:2])) for _, cells in printed):
+        return rows
+    moved = [Row(rows[0].line, ["input", "candidate", *names])]
+    for line, cells in printed:
+        if cells[1:] == names:
+            corner = cells[0] or "input"
+        else:
+            moved.append(Row(line, [corner, *cells]))
+            corner = ""
+    return moved
 
 
-@lru_cache(maxsize=256)
-def _read_marks(cell: str, separator: str | None) -> int:
-    return count_marks(read_amount(cell, separator)) if cell else 0
+def _read_violations(cell: str) -> float:
+    if cell in EMPTY_CELLS:
+        return 0.0
+    if re.fullmatch(r"[*!\s]*\*[*!\s]*", cell):
+        return float(cell.count("*"))
+    return check_violations(read_number(cell.removesuffix("!")))
 
 
-def _read_tableau(rows: list[Row], constraints: tuple[str, ...], separator: str | None) -> Tableau:
-    marks = np.zeros((len(rows), len(constraints)), np.int16)
-    frequencies = np.zeros(len(rows))
-    width = FIRST_CONSTRAINT + len(constraints)
-    for candidate, row in enumerate(rows):
-        if len(row.cells) <= CANDIDATE or not row.cells[CANDIDATE]:
-            raise StresstypError(f"{_place(row, CANDIDATE)} has no candidate. Write ∅ for an empty one.")
-        if len(row.cells) > width:
-            raise StresstypError(f"{_place(row, len(row.cells) - 1)} is not under any constraint's name.")
-        for column, cell in enumerate(row.cells[FREQUENCY:], FREQUENCY):
-            try:
-                if column >= FIRST_CONSTRAINT:
-                    marks[candidate, column - FIRST_CONSTRAINT] = _read_marks(cell, separator)
-                elif cell:
-                    frequencies[candidate] = read_amount(cell, separator)
-            except StresstypError as error:
-                heading = ("the frequency", *constraints)[column - FREQUENCY]
-                raise StresstypError(f"{_place(row, column)}, {heading}: {error}") from error
-    return Tableau(rows[0].cells[INPUT], tuple(row.cells[CANDIDATE] for row in rows), marks, frequencies)
+class _Candidates:
+    """Reads the rows under the header. An input or an overt form holds for the rows below it."""
+
+    def __init__(self, columns: Columns, rows: list[Row], separator: str | None) -> None:
+        self._columns, self._rows, self._separator = columns, rows, separator
+        self._violations = cache(_read_violations)
+        self._amounts = {role: self._amount_reader(role) for role in ("frequency", "weight")}
+        self.names_every_input = all(self._cell(row, "input") and self._cell(row, "candidate") for row in rows)
+
+    def _cell(self, row: Row, role: str) -> str:
+        column = self._columns.roles.get(role, len(row.cells))
+        return row.cells[column] if column < len(row.cells) else ""
+
+    def _amount_reader(self, role: str) -> Callable[[str], float]:
+        return amount_reader({self._cell(row, role).rstrip("% ") for row in self._rows}, self._separator)
+
+    def _amount(self, row: Row, role: str) -> float:
+        cell = self._cell(row, role)
+        if cell in EMPTY_CELLS or cell.casefold() in _WINNERS:
+            return _WINNERS.get(cell.casefold(), 0.0)
+        try:
+            return self._amounts[role](cell.rstrip("% ")) / (100 if cell.endswith("%") else 1)
+        except StresstypError as error:
+            raise StresstypError(f"{place(row, self._columns.roles[role])}, the {role}: {error.message}") from error
+
+    def blocks(self) -> Iterator[Block]:
+        """A tableau starts wherever an input is written, unless it only repeats the cell above."""
+        if not self._cell(self._rows[0], "input"):
+            where = place(self._rows[0], self._columns.roles["input"])
+            raise StresstypError(f"{where} has no input for the first candidate.")
+        groups: list[list[Row]] = []
+        above = ""
+        for row in self._rows:
+            form = composed(self._cell(row, "input"))
+            if form not in ("", above):
+                groups.append([])
+            groups[-1].append(row)
+            above = form
+        for rows in groups:
+            yield Block(self._cell(rows[0], "input"), self._weighted(rows, self._entries(rows)))
+
+    def _entries(self, rows: list[Row]) -> list[Entry]:
+        roles, entries = self._columns.roles, []
+        heads_its_parses = roles.get("overt", self._columns.width) < roles["candidate"]
+        overt, frequency, waiting = "", 0.0, None
+        for row in rows:
+            if len(row.cells) > self._columns.width:
+                raise StresstypError(f"{place(row, len(row.cells) - 1)} is not under any constraint's name.")
+            candidate, own_overt = self._cell(row, "candidate"), self._cell(row, "overt")
+            overt = own_overt or (overt if heads_its_parses else "")
+            frequency += self._amount(row, "frequency")
+            if not candidate and (len(row.cells) > roles["candidate"] or waiting) and (not own_overt or waiting):
+                waiting = waiting or row
+                break
+            if not candidate and len(row.cells) <= roles["candidate"]:
+                waiting = row if own_overt or frequency else None  # A heading for the rows below.
+                continue
+            if candidate[:1] in set(HANDS) and candidate[1:].strip():
+                candidate, frequency = candidate[1:].strip(), frequency or 1.0
+            entries.append(Entry(candidate or overt, self._row_violations(row), frequency, overt))
+            frequency, waiting = 0.0, None
+        if waiting or not entries:
+            where = place(waiting or rows[0], roles["candidate"])
+            raise StresstypError(f"{where} has no candidate. Write ∅ for an empty one.")
+        return entries
+
+    def _row_violations(self, row: Row) -> tuple[float, ...]:
+        cells = row.cells + [""] * (self._columns.width - len(row.cells))
+        try:
+            return tuple(map(self._violations, map(cells.__getitem__, self._columns.constraints)))
+        except StresstypError:
+            for column, name in self._columns.constraints.items():
+                try:
+                    self._violations(cells[column])
+                except StresstypError as error:
+                    raise StresstypError(f"{place(row, column)}, {name}: {error.message}") from error
+            raise
+
+    def _weighted(self, rows: list[Row], entries: list[Entry]) -> list[Entry]:
+        """With a column of weights, each input's frequencies are scaled to add up to its weight."""
+        if "weight" not in self._columns.roles:
+            return entries
+        weights = {self._amount(row, "weight") for row in rows if self._cell(row, "weight")}
+        if len(weights) != 1:
+            where = place(rows[0], self._columns.roles["weight"])
+            raise StresstypError(f"{where} must give one weight to all the candidates of its input.")
+        entries = count_once(Block(self._cell(rows[0], "input"), entries)).entries
+        scale = weights.pop() / (sum(entry.frequency for entry in entries) or 1)
+        return [entry._replace(frequency=entry.frequency * scale) for entry in entries]
+
+
+def _idle_columns(tableaux: Tableaux, labelled: bool) -> list[str]:
+    """Notes on the columns that tell no candidates apart. One that looks like the inputs' weights is refused."""
+    stack, notes = tableaux.stack, []
+    constant = (stack.violations == stack.violations[stack.starts[stack.candidate_inputs]]).all(axis=0)
+    for column in np.flatnonzero(
+        constant & stack.violations.any(axis=0) & (len(stack.violations) > len(tableaux.tableaux))
+    ):
+        name, cells = tableaux.constraints[column], stack.violations[:, column]
+        fact = f"'{name}' is the same for all the candidates of each input"
+        amounts = labelled and (cells.max() > _MOST_IDLE_VIOLATIONS or (cells % 1).any())
+        if np.ptp(cells) and (amounts or AMOUNT_WORDS.search(name) or _WEIGHT_LABEL.fullmatch(name)):
+            raise StresstypError(
+                f"{fact}, so it is no constraint. If it weights the inputs, name it 'input weight'. If not, remove it."
+            )
+        notes.append(f"{fact}, so it decides nothing.")
+    return notes[:3]
+
+
+def _with_signs(tableaux: Tableaux, minus: str | None) -> Tableaux:
+    """Harmonic Grammar writes violations as negative numbers. To OTSoft those are rewards."""
+    violations = tableaux.stack.violations
+    if minus is None and violations.max() <= 0 and violations.min() < 0:
+        raise StresstypError(
+            f"No violation is above 0. If -1 is one violation, as in Harmonic Grammar, give {named('minus')} "
+            f"penalty. If it favours the candidate, give {named('minus')} reward."
+        )
+    if minus != "penalty":
+        return tableaux
+    return replace(tableaux, tableaux=tuple(t._replace(violations=0.0 - t.violations) for t in tableaux.tableaux))
+
+
+def encode_otsoft(tableaux: Tableaux) -> bytes:
+    """OTSoft's layout, in UTF-8. It has no hidden structure, so the parses of an overt form share its name."""
+    names = [tableaux.spelling("constraint", name) for name in tableaux.constraints]
+    short = [abbreviation or name for abbreviation, name in zip(tableaux.abbreviations or names, names, strict=True)]
+    rows: list[list[object]] = [["", "", "", *names], ["", "", "", *short]]
+    for tableau in tableaux.tableaux:
+        form = tableaux.spelling("input", tableau.input)
+        for name, frequency, cells in zip(
+            tableau.heard, tableau.frequencies.tolist(), tableau.violations.tolist(), strict=True
+        ):
+            # Three decimals would read as thousands.
+            amount = re.sub(r"^[1-9]\d{0,2}\.\d{3}$", r"\g<0>0", str(plain(frequency)))
+            rows.append([form, tableaux.spelling("candidate", tableau.input, name), amount, *map(plain, cells)])
+            form = ""
+    text = io.StringIO()
+    csv.writer(text, delimiter="\t").writerows(rows)
+    return text.getvalue().encode()

@@ -1,11 +1,14 @@
-"""Tableaux with data, from whichever kind of file holds them."""
+"""Tableaux, from whichever kind of file or DataFrame holds them."""
 
 from pathlib import Path
 
 from stresstyp.errors import StresstypError, named
 from stresstyp.ot.tableaux import Tableaux
+from stresstyp.readers.files import TableSource, open_sheets, source_name
 from stresstyp.readers.otsoft import read_otsoft
-from stresstyp.readers.praat import add_pairs, is_praat, read_grammar
+from stresstyp.readers.praat import read_grammar
+from stresstyp.readers.praat_data import add_data
+from stresstyp.readers.praat_values import is_praat
 
 EXAMPLE_PREFIX = "example:"
 
@@ -19,17 +22,31 @@ def _locate(source: Path | str) -> Path:
     return examples[str(source)]
 
 
-def read_tableaux(source: Path | str, pairs: Path | str | None = None) -> Tableaux:
-    """OTSoft's tableaux, Praat's OTGrammar with its PairDistribution, or `example:r-dropping`."""
-    path = _locate(source)
-    if is_praat(path):
+def read_tableaux(
+    source: TableSource,
+    pairs: Path | str | None = None,
+    frequencies: str | None = None,
+    minus: str | None = None,
+    *,
+    need_data: bool = True,
+) -> Tableaux:
+    """A table of tableaux, Praat's OTGrammar with its data in `pairs`, or an example such as `example:r-dropping`.
+
+    In a table, `frequencies` may name their column, and `minus` say whether -1 is a penalty or a reward.
+    """
+    path = _locate(source) if isinstance(source, Path | str) else None
+    if path is not None and is_praat(path):
+        if frequencies is not None or minus is not None:
+            raise StresstypError(f"{named('frequencies')} and {named('minus')} are for tables, not Praat's files.")
         tableaux = read_grammar(path)
-        if pairs is None:
+        if pairs is not None:
+            tableaux = add_data(tableaux, Path(pairs))
+        elif need_data:
             raise StresstypError(f"{path} holds a grammar but no data. Give a PairDistribution with {named('pairs')}.")
-        tableaux = add_pairs(tableaux, Path(pairs))
     elif pairs is not None:
-        raise StresstypError(f"{named('pairs')} goes with a Praat OTGrammar, and {source} is not one.")
+        raise StresstypError(f"{named('pairs')} goes with a Praat OTGrammar, and {source_name(source)} is not one.")
     else:
-        tableaux = read_otsoft(path)
-    tableaux.require_data()
+        tableaux = read_otsoft(source_name(source), open_sheets(path or source, compose=False), frequencies, minus)
+    if need_data:
+        tableaux.require_data()
     return tableaux

@@ -6,11 +6,12 @@ import numpy as np
 import pytest
 from parselmouth import praat
 
-from stresstyp.ot.tableaux import Tableau, Tableaux
+from stresstyp.ot.tableaux import Grammar, Tableau, Tableaux
 from stresstyp.readers.praat import encode_grammar
 
 ROOT = Path(__file__).parents[2]
 PATER = ROOT / "docs/examples/pater.txt"
+CASES = ROOT / "tests/cases/tableaux"
 R_DROPPING = "example:r-dropping"
 
 
@@ -23,8 +24,8 @@ def shared_file(name):
 
 def contents(tableaux):
     return tableaux.constraints, [
-        (form, candidates, marks.tolist(), frequencies.tolist())
-        for form, candidates, marks, frequencies in tableaux.tableaux
+        (form, candidates, violations.tolist(), frequencies.tolist())
+        for form, candidates, violations, frequencies, _ in tableaux.tableaux
     ]
 
 
@@ -36,7 +37,7 @@ def make_tableaux(*tables):
             Tableau(
                 f"in{number}",
                 tuple(f"out{row}" for row in range(len(table))),
-                np.array([marks for _, marks in table], np.int16),
+                np.array([marks for _, marks in table], float),
                 np.array([frequency for frequency, _ in table], float),
             )
             for number, table in enumerate(tables)
@@ -66,15 +67,16 @@ def praat_read(path):
     return found
 
 
-def praat_grammar(folder, tableaux, values):
-    (folder / "saved.OTGrammar").write_bytes(encode_grammar(tableaux, values))
+def praat_grammar(folder, tableaux, values, strategy=None):
+    grammar = Grammar(tableaux.constraints, tuple(values), strategy=strategy)
+    (folder / "saved.OTGrammar").write_bytes(encode_grammar(tableaux, grammar))
     return praat_read(folder / "saved.OTGrammar")
 
 
 def praat_pairs(folder, tableaux):
     pairs = [
         f'"{form}" "{candidate}" {frequency}'
-        for form, candidates, _, frequencies in tableaux.tableaux
+        for form, candidates, _, frequencies, _ in tableaux.tableaux
         for candidate, frequency in zip(candidates, frequencies, strict=True)
     ]
     (folder / "pairs.txt").write_text("\n".join(['"ooTextFile"', '"PairDistribution"', str(len(pairs)), *pairs]))
@@ -103,8 +105,8 @@ def praat_values(grammar):
     return [praat.call(grammar, "Get ranking value", number + 1) for number in range(count)]
 
 
-def praat_frequencies(grammar, trials):
-    outputs = praat.call(grammar, "To output Distributions", trials, 2.0)
+def praat_frequencies(grammar, trials, noise=2.0):
+    outputs = praat.call(grammar, "To output Distributions", trials, noise)
     return praat.call(outputs, "To Matrix").values[:, 0] / trials
 
 

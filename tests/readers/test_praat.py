@@ -9,6 +9,7 @@ from parselmouth.praat import call
 
 from ot.support import R_DROPPING, contents, praat_grammar, praat_values
 from stresstyp.errors import StresstypError
+from stresstyp.ot.settings import STRATEGIES
 from stresstyp.readers.praat import read_grammar
 from stresstyp.readers.tableaux import read_tableaux
 
@@ -35,7 +36,7 @@ def read(folder, grammar=GRAMMAR, pairs=PAIRS, encoding="utf-8"):
 def test_old_and_new_headers_mean_what_they_mean_to_praat(tmp_path, header):
     tableaux = read(tmp_path, GRAMMARS[header])
     assert contents(tableaux) == (("*Coda", "Max"), [("at", ("at", "a"), [[1, 0], [0, 1]], [1, 2.5])])
-    assert list(tableaux.values) == praat_values(call("Read from file", str(tmp_path / "grammar")))
+    assert list(tableaux.grammar.values) == praat_values(call("Read from file", str(tmp_path / "grammar")))
 
 
 @pytest.mark.parametrize("newline", ["\r\n", "\r"])
@@ -45,12 +46,12 @@ def test_files_from_other_editors(tmp_path, newline, encoding):
     assert contents(edited) == contents(read(tmp_path))
 
 
-@pytest.mark.parametrize("command", ["Save as text file", "Save as short text file"])
+@pytest.mark.parametrize("command", ["Save as text file", "Save as short text file", "Save as binary file"])
 def test_what_praat_saves(tmp_path, command):
     call(call("Create place assimilation grammar"), command, str(tmp_path / "grammar"))
     call(call("Create place assimilation distribution"), command, str(tmp_path / "pairs"))
     tableaux = read_tableaux(tmp_path / "grammar", tmp_path / "pairs")
-    assert tableaux.values == (102.7, 100, 112)
+    assert tableaux.grammar.values == (102.7, 100, 112)
     assert contents(tableaux)[1][0] == ("an+pa", ("anpa", "ampa"), [[1, 0, 0], [0, 1, 0]], [20, 80])
 
 
@@ -61,22 +62,20 @@ def test_awkward_text_survives_a_trip_through_praat(tmp_path):
     call(grammar, "Save as text file", str(tmp_path / "again"))
     assert (tmp_path / "again").read_bytes().startswith(codecs.BOM_UTF16_BE)
     again = read_grammar(tmp_path / "again")
-    assert (again.constraints, again.values) == (tableaux.constraints, (101.25, -3.5, 1e-7))
+    assert (again.constraints, again.grammar.values) == (tableaux.constraints, (101.25, -3.5, 1e-7))
     assert [row[:3] for row in contents(again)[1]] == [row[:3] for row in contents(tableaux)[1]]
 
 
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("OptimalityTheory", "MaximumEntropy", "line 3: The decision strategy MaximumEntropy"),
-        ("0 ! leak", "0.1", "leak"),
-        ("90 1\n", "90 0\n", "Max has a plasticity of its own"),
-        ("0 fixed rankings", "1 fixed rankings 1 2", "Fixed rankings"),
+        ("OptimalityTheory", "Magic", "line 3: Praat does not have Magic"),
+        ("0 fixed rankings", "1 fixed rankings 1 3", "from 1 to 2"),
+        ("0 fixed rankings", "2 fixed rankings 1 2 2 1", "circle"),
         ("OTGrammar 2", "OTGrammar 3", "Version 3"),
         ("OTGrammar 2", "OTMulti 2", "OTMulti"),
         ('"a" 0 1', '"a" 0', "ends before the violations of Max"),
         ('"a" 0 1', '"a" 0 1 1', "more here than the counts"),
-        ('"a" 0 1', '"a" 0 -1', "whole numbers"),
         ("90.5", "90,5", "line 7: Expected a number .* 90,5"),
         ("2 constraints", "2000000000 constraints", "limit"),
         ('"at" 2', '"at" 2000000000', "limit"),
@@ -94,7 +93,7 @@ def test_grammars_are_refused_by_name(tmp_path, old, new, message):
         (PAIRS.replace('"at" "at"', '"at" "t"'), "no candidate 't' for 'at'"),
         (PAIRS.replace("0.5", "-1"), "below 0"),
         (GRAMMAR, "OTGrammar, where its PairDistribution"),
-        ("at,a,1", "not a Praat text file"),
+        ("at,a,1", "not a Praat file"),
     ],
 )
 def test_bad_pairs(tmp_path, pairs, message):
@@ -102,15 +101,46 @@ def test_bad_pairs(tmp_path, pairs, message):
         read(tmp_path, pairs=pairs)
 
 
-def test_binary_files_and_misplaced_pairs(tmp_path):
+def test_misplaced_pairs(tmp_path):
     read(tmp_path)
     with pytest.raises(StresstypError, match="Give a PairDistribution with pairs"):
         read_tableaux(tmp_path / "grammar")
     with pytest.raises(StresstypError, match="pairs goes with"):
         read_tableaux(R_DROPPING, tmp_path / "pairs")
-    call(call("Create place assimilation grammar"), "Save as binary file", str(tmp_path / "grammar"))
-    with pytest.raises(StresstypError, match="Praat binary file"):
-        read_tableaux(tmp_path / "grammar", tmp_path / "pairs")
+
+
+@pytest.mark.parametrize(
+    ("strategy", "model"),
+    [("OptimalityTheory", "stochastic-ot"), ("MaximumEntropy", "maxent"), *((name, "noisy-hg") for name in STRATEGIES)],
+)
+def test_binary_files_say_what_text_files_say(tmp_path, strategy, model):
+    grammar = call("Create tongue-root grammar", "Nine", "Wolof")
+    call(grammar, "Set decision strategy", strategy)
+    call(grammar, "Set leak", 0.25)
+    call(grammar, "Set constraint plasticity", 2, 0.5)
+    call(grammar, "Save as text file", str(tmp_path / "text"))
+    call(grammar, "Save as binary file", str(tmp_path / "binary"))
+    written, binary = read_grammar(tmp_path / "text"), read_grammar(tmp_path / "binary")
+    assert (contents(written), written.fixed_rankings) == (contents(binary), binary.fixed_rankings)
+    assert written.grammar == binary.grammar
+    assert (binary.grammar.model, binary.leak, binary.plasticities[:2]) == (model, 0.25, (1, 0.5))
+    assert len(binary.fixed_rankings) == 4
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        '"ooTextFile"\n"Strings"\n3 "[a]" "[b]" "[a]"',
+        '"ooTextFile"\n"Distributions"\n1 "n" 2 "[a]" 2 "[b]" 1',
+        '"ooTextFile"\n"PairDistribution"\n2 "x" "[a]" 2 "x" "[b]" 1',
+        '"ooTextFile"\nPairDistribution\n2 pairs\n"?"\t"[a]"\t2\t1,3\tx\n"?"\t"[b]"\t1\t2\tx',
+    ],
+    ids=["Strings", "Distributions", "PairDistribution", "Jarosz's"],
+)
+def test_overt_forms_as_data(tmp_path, data):
+    candidates = r'"x" 3 "[a] \-> /1/" 1 0 "[a] \-> /2/" 0 1 "[b] \-> /3/" 1 1'
+    tableaux = read(tmp_path, GRAMMAR[: GRAMMAR.index("input [1]")] + candidates, data)
+    assert tableaux.rows() == [("x", "[a]", 2 / 3), ("x", "[b]", 1 / 3)]
 
 
 EDITS = st.lists(
@@ -134,4 +164,4 @@ def edit(text, edits):
 def test_fuzzed_files_are_read_or_refused(tmp_path_factory, grammar_edits, pair_edits):
     with contextlib.suppress(StresstypError):
         tableaux = read(tmp_path_factory.getbasetemp(), edit(GRAMMAR, grammar_edits), edit(PAIRS, pair_edits))
-        assert len(tableaux.values) == len(tableaux.constraints) == tableaux.tableaux[0].marks.shape[1]
+        assert len(tableaux.grammar.values) == len(tableaux.constraints) == tableaux.tableaux[0].marks.shape[1]

@@ -1,43 +1,87 @@
-"""`ot rank`: Recursive Constraint Demotion on a user's tableaux."""
+"""`ot rank`: constraint demotion on a user's tableaux."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
+from stresstyp.ot.dominations import reduction
 from stresstyp_db.answers import Answer, Table, counted
-from stresstyp_db.declarations import Argument, Option, question
+from stresstyp_db.declarations import OneOrMore, Option, listed, question
+from stresstyp_db.questions.ot_options import (
+    READING,
+    APrioriOption,
+    FileArgument,
+    Location,
+    PairsOption,
+    RankingOption,
+    writing_files,
+)
 
-FileArgument = Annotated[
-    Path | str, Argument("OTSoft tableaux as text, CSV or xlsx; a Praat OTGrammar; or example:r-dropping.")
-]
-PairsOption = Annotated[Path | str | None, Option("The PairDistribution that goes with a Praat OTGrammar.")]
+if TYPE_CHECKING:
+    from stresstyp.ot.rcd import Stratification
 
 
-@question
-def ot_rank(file: FileArgument, pairs: PairsOption = None) -> Answer:
-    """Rank constraints by Recursive Constraint Demotion.
+@question(groups=[READING], sections=("strata", "conflicts", "dominations"))
+def ot_rank(
+    file: FileArgument,
+    pairs: PairsOption = None,
+    *,
+    faithfulness: Annotated[
+        OneOrMore[str], Option("Keep these constraints low, by Biased Constraint Demotion.", "NAME,NAME")
+    ] = None,
+    ranking: RankingOption = None,
+    a_priori: APrioriOption = None,
+    plot: Annotated[Location | None, Option("Draw the Hasse diagram as .png, .svg or .pdf.")] = None,
+    **reading: Any,
+) -> Answer:
+    """Rank constraints by Recursive or Biased Constraint Demotion.
 
-    Each input must have one winner. The answer is the strata, or the rows that conflict.
+    Each input must have one winner. The answer is the strata and the dominations that every ranking needs, or the
+    rows that conflict.
     """
     from stresstyp.ot.rcd import rank
+    from stresstyp.readers.grammars import read_order
     from stresstyp.readers.tableaux import read_tableaux
 
-    strata, conflicts, more = rank(read_tableaux(file, pairs))
-    ranked = [(number, name) for number, stratum in enumerate(strata, 1) for name in stratum]
+    with writing_files(plot):
+        tableaux = read_tableaux(file, pairs, **reading)
+        low = {each for names in listed(faithfulness) for each in tableaux.find_constraints(names, "faithfulness")}
+        found = rank(tableaux, low, read_order(tableaux, listed(ranking), a_priori))
+    notes = [*tableaux.notes, *_notes(found, tableaux.hidden)]
+    if plot is not None and found.conflicts:
+        notes.append(f"{plot} is not written, since there is no ranking to draw.")
+    elif plot is not None:
+        from stresstyp_db.presentation.plots.canvas import save_figure
+        from stresstyp_db.presentation.plots.hasse import draw_hasse
+
+        save_figure(draw_hasse(tableaux.constraints, found.necessary), Path(plot))
+    ranked = [(number, name) for number, stratum in enumerate(found.strata, 1) for name in stratum]
+    places = {name: place for place, (_, name) in enumerate(ranked)}
+    dominations = sorted(reduction(found.necessary), key=lambda pair: (places[pair[0]], places[pair[1]]))
     rows = [
         (number, row.input, row.winner, row.loser, ", ".join(row.prefer_winner), ", ".join(row.prefer_loser))
-        for number, conflict in enumerate(conflicts, 1)
+        for number, conflict in enumerate(found.conflicts, 1)
         for row in conflict
     ]
+    caveat = "Every ranking that fits has these dominations. The data may also ask for one of several others."
+    sections = {
+        "strata": Table(("stratum", "constraint"), ranked),
+        "conflicts": Table(("conflict", "input", "winner", "loser", "prefer_winner", "prefer_loser"), rows),
+        "dominations": Table(("higher", "lower"), dominations, [caveat] * bool(ranked)),
+    }
+    return Answer(sections, notes)
+
+
+def _notes(found: "Stratification", hidden: bool) -> list[str]:
     notes = []
-    if conflicts:
+    if found.conflicts:
         notes.append(
-            f"No ranking generates these data: {'more than ' * more}{counted(len(conflicts), 'conflict')}. "
+            f"No ranking generates these data: {'more than ' * found.more_conflicts}"
+            f"{counted(len(found.conflicts), 'conflict')}. "
             "The rows of one conflict cannot all hold. Check their violations, or add a constraint."
         )
-    return Answer(
-        {
-            "strata": Table(("stratum", "constraint"), ranked),
-            "conflicts": Table(("conflict", "input", "winner", "loser", "prefer_winner", "prefer_loser"), rows),
-        },
-        notes,
-    )
+        notes += ["Every choice of hidden structure fails. The conflicts are those of one."] * hidden
+    if found.analyses > 1:
+        notes.append(f"{found.analyses:,} choices of hidden structure have a ranking. The strata are for one of them.")
+    if found.tied:
+        notes.append("Several sets of faithfulness constraints did equally well, and the first was taken.")
+    return notes

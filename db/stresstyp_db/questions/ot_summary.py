@@ -1,110 +1,167 @@
-"""The tables and warnings of `ot learn`."""
+"""The tables and warnings of one model that `ot learn` has fitted."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import combinations
-from typing import get_args
+from collections.abc import Sequence
+from itertools import combinations, islice, pairwise
 
 import numpy as np
 
 from stresstyp.errors import named
-from stresstyp.ot.gradual import POOR_FIT, GradualRun, Status, outranking_probability
-from stresstyp.ot.settings import INITIAL_VALUE, GradualSettings
-from stresstyp.ot.tableaux import Tableaux
-from stresstyp_db.answers import Answer, Table, counted
-
-DECIMALS = 4
-MAX_NAMED = 5
+from stresstyp.ot.models import LearnedModel, unmade_forms
+from stresstyp.ot.outcomes import POOR_FIT, Status, Update
+from stresstyp.ot.settings import INITIAL_VALUE, LUCE, MAXENT, NOISY_HG, RANKING_MODELS, STOCHASTIC_OT
+from stresstyp.ot.tableaux import Amounts, Tableaux
+from stresstyp_db.answers import Table, counted
+from stresstyp_db.questions.ot_options import MAX_NAMED, rounded, some_of
 
 _VERDICTS: dict[Status, str] = {
     "settled": "settled",
     "drifting": "came near the data, but not all values settle. These keep drifting, so their values and "
-    "pairwise probabilities are only a snapshot: {drifting}",
+    "pairwise probabilities are only a snapshot: {moving}",
     "unfinished": f"stopped while the fit was still improving. Raise {named('steps')} or {named('plasticity')}",
     "misfit": "settled on a grammar that does not generate the data. The constraints may not suffice",
     "diverged": "diverged: the values drift without settling, and are not a learned grammar",
 }
+_BATCH_VERDICTS: dict[Status, str] = {
+    "settled": "reached an optimum",
+    "unfinished": f"stopped short of an optimum. A prior, through {named('sigma')}, should help",
+    "misfit": "reached an optimum that does not generate the data. The constraints may not suffice",
+}
+_UNBOUNDED = {
+    MAXENT: "has no finite optimum, since the data are separable: the likelihood rises for as long as these weights "
+    f"grow, so they have no value: {{moving}}. The frequencies are those of the limit. For finite weights give a "
+    f"prior, such as {named('sigma')} 10",
+    LUCE: "has no finite optimum, since some dominations are categorical. Any greater values fit as well for these: "
+    f"{{moving}}. For a finite optimum give a prior, such as {named('sigma')} 10",
+}
 
 
-def _listed(names: Sequence[str]) -> str:
-    rest = f" and {len(names) - MAX_NAMED} more" if len(names) > MAX_NAMED else ""
-    return ", ".join(names[:MAX_NAMED]) + rest
-
-
-class Summary:
-    """Means over the runs. Those that diverged are left out, unless all did."""
-
-    def __init__(self, tableaux: Tableaux, settings: GradualSettings, runs: Sequence[GradualRun]) -> None:
-        self.tableaux, self.settings, self.runs = tableaux, settings, runs
-        self._pooled = [run for run in runs if run.status != "diverged"] or runs
-        self._status = max((run.status for run in self._pooled), key=get_args(Status).index)
-        self._values = np.array([run.values for run in self._pooled])
-        self._order = np.argsort(-self._values.mean(axis=0), kind="stable").tolist()
-        self.best = min(self._pooled, key=lambda run: run.mismatch)
-
-    def answer(self, notes: Iterable[str]) -> Answer:
-        sections = {"rankings": self._rankings(), "pairwise": self._pairwise(), "frequencies": self._frequencies()}
-        return Answer(sections, notes)
-
-    def verdicts(self) -> list[str]:
-        notes = []
-        for status, verdict in _VERDICTS.items():
-            if runs := [run for run in self.runs if run.status == status]:
-                subject = f"{len(runs)} of {len(self.runs)} runs" if len(self.runs) > 1 else "The run"
-                drifting = _listed(list(dict.fromkeys(name for run in runs for name in run.drifting)))
-                notes.append(
-                    f"{subject} {verdict.format(drifting=drifting)}. The generated frequencies miss the "
-                    f"observed by {np.mean([run.mismatch for run in runs]):.1%} of tokens."
-                )
-        if self._status == "diverged" and self.settings.rule == "symmetric":
-            notes.append(f"Try {named('rule')} calibrated, or, if the data have no variation, ot rank.")
-        return notes
-
-    def _status_of(self, *constraints: int) -> Status:
-        """The runs' status as it bears on these constraints: in a run that fits, only some may drift."""
-        drifting = {name for run in self._pooled for name in run.drifting}
-        steady = drifting.isdisjoint(self.tableaux.constraints[constraint] for constraint in constraints)
-        return "settled" if self._status == "drifting" and steady else self._status
-
-    def _rankings(self) -> Table:
-        notes = self.verdicts()
-        if len(self.runs) > 1:
-            which = ", leaving out those that diverged" if len(self._pooled) < len(self.runs) else ""
-            notes.append(f"The tables give means over {counted(len(self._pooled), 'run')}{which}.")
-        if set(self.tableaux.values or ()) - {INITIAL_VALUE}:
-            notes.append("Learning started from the ranking values in the grammar file, not from 100.")
-        rows = []
-        for constraint in self._order:
-            values = self._values[:, constraint]
-            spread = _rounded(values.std(ddof=1)) if len(values) > 1 else None
-            rows.append(
-                (self.tableaux.constraints[constraint], _rounded(values.mean()), spread, self._status_of(constraint))
+def verdicts(model: LearnedModel) -> list[str]:
+    settings, notes = model.settings, []
+    wordings = _VERDICTS if settings.gradual else {**_BATCH_VERDICTS, "unbounded": _UNBOUNDED[settings.model]}
+    for status, verdict in wordings.items():
+        if runs := [run for run in model.runs if run.status == status]:
+            one = "The run" if settings.gradual else "The fit"
+            subject = f"{len(runs)} of {len(model.runs)} runs" if len(model.runs) > 1 else one
+            moving = some_of(list(dict.fromkeys(name for run in runs for name in run.drifting)))
+            notes.append(
+                f"{subject} {verdict.format(moving=moving)}. The generated frequencies miss the "
+                f"observed by {np.mean([run.mismatch for run in runs]):.1%} of tokens."
             )
-        return Table(("constraint", "value", "sd", "run_status"), rows, notes)
-
-    def _pairwise(self) -> Table:
-        names, rows = self.tableaux.constraints, []
-        for higher, lower in combinations(self._order, 2):
-            differences = (self._values[:, higher] - self._values[:, lower]).tolist()
-            chance = sum(outranking_probability(each, self.settings.noise) for each in differences)
-            rows.append(
-                (names[higher], names[lower], _rounded(chance / len(differences)), self._status_of(higher, lower))
-            )
-        return Table(("higher", "lower", "probability", "run_status"), rows)
-
-    def _frequencies(self) -> Table:
-        means = np.mean([run.generated for run in self._pooled], axis=0).tolist()
-        misses: defaultdict[str, float] = defaultdict(float)
-        rows = []
-        for (form, candidate, observed), generated in zip(self.tableaux.rows(), means, strict=True):
-            rows.append((form, candidate, observed and _rounded(observed), _rounded(generated)))
-            if observed is not None:
-                misses[form] += abs(generated - observed) / 2
-        worst = sorted(misses.items(), key=lambda pair: -pair[1])
-        poor = [f"{form} ({miss:.0%})" for form, miss in worst if miss > POOR_FIT]
-        notes = [f"Inputs that are missed by over {POOR_FIT:.0%} of their tokens: {_listed(poor)}."] if poor else []
-        return Table(("input", "candidate", "observed", "generated"), rows, notes)
+    if bounded := _bounded_forms(model):
+        notes += [
+            f"'{form}' is harmonically bounded in the tableau of '{given}': no ranking gives it."
+            for given, form in bounded
+        ]
+        notes.append("Check the violations, or add a constraint that prefers what was observed.")
+    elif model.status == "diverged" and settings.model == STOCHASTIC_OT:
+        notes += [f"Try {named('rule')} calibrated, or, if the data have no variation, ot rank."] * (
+            settings.rule == "symmetric"
+        )
+    if model.tableaux.hidden and model.best.mismatch > POOR_FIT:
+        other = f", or {named('parsing')} eip" * (settings.gradual and settings.parsing != "eip")
+        notes.append(f"With hidden structure a learner can be trapped. Try more {named('runs')}{other}.")
+    return notes
 
 
-def _rounded(number: float) -> float:
-    return round(float(number), DECIMALS)
+def _bounded_forms(model: LearnedModel) -> list[tuple[str, str]]:
+    """The first few observed forms that no ranking gives."""
+    if model.settings.model == MAXENT:
+        return []
+    names = list(model.tableaux.forms)
+    found = (names[form] for form, bounded in unmade_forms(model.tableaux, model.generated) if bounded)
+    return list(islice(found, MAX_NAMED))
+
+
+def _value_notes(model: LearnedModel) -> list[str]:
+    tableaux, settings, notes = model.tableaux, model.settings, []
+    if len(model.runs) > 1:
+        which = ", leaving out those that diverged" if len(model.pooled) < len(model.runs) else ""
+        notes.append(f"The tables give means over {counted(len(model.pooled), 'run')}{which}.")
+    if settings.gradual and tableaux.grammar and set(tableaux.grammar.values) - {INITIAL_VALUE}:
+        notes.append("Learning started from the ranking values in the grammar file, not from 100.")
+    if not settings.gradual and (tableaux.fixed_rankings or tableaux.plasticities or tableaux.leak):
+        notes.append("The file's fixed rankings, plasticities and leak bind only the gradual learners.")
+    if settings.model == NOISY_HG and settings.strategy == "LinearOT" and model.values.min() < 0:
+        notes.append("A weight that is below 0 after the noise counts as 0.")
+    if undetermined := model.best.undetermined:
+        notes.append(
+            f"The data do not fix these weights one by one, so the least that fit are given: {some_of(undetermined)}."
+        )
+    if settings.model == MAXENT and not tableaux.stack.has_counts:
+        notes.append("The frequencies are not counts, so there are no standard errors.")
+    return notes
+
+
+def rankings(model: LearnedModel, with_sd: bool, with_se: bool) -> Table:
+    rows = []
+    for constraint in model.order:
+        values, errors = model.values[:, constraint], model.best.errors
+        spread = [rounded(values.std(ddof=1)) if len(values) > 1 else None] * with_sd
+        error = [None if errors is None else _significant(errors[constraint])] * with_se
+        value = _significant(values[0]) if model.settings.model == MAXENT else rounded(values.mean())
+        rows.append((model.tableaux.constraints[constraint], value, *spread, *error, model.status_of(constraint)))
+    columns = ("constraint", "value", *["sd"] * with_sd, *["se"] * with_se, "run_status")
+    return Table(columns, rows, verdicts(model) + _value_notes(model))
+
+
+def _significant(number: float) -> float | None:
+    """Large violations have small weights, which four decimals would wipe out."""
+    return float(f"{number:.4g}") if 1e-12 < abs(number) < 0.01 else rounded(number)
+
+
+def pairwise_chances(model: LearnedModel) -> Table:
+    names = model.tableaux.constraints
+    pairs = combinations(model.order, 2) if model.settings.model in RANKING_MODELS else ()
+    rows = (
+        (names[high], names[low], rounded(model.outranking(high, low)), model.status_of(high, low))
+        for high, low in pairs
+    )
+    return Table(("higher", "lower", "probability", "run_status"), rows)
+
+
+def frequencies(tableaux: Tableaux, generated: Amounts) -> Table:
+    """A row for each overt form. With hidden structure, also its likeliest parse and that parse's share of it."""
+    stack = tableaux.stack
+    chances = stack.of_forms(generated).tolist()
+    misses: defaultdict[str, float] = defaultdict(float)
+    rows: list[tuple[object, ...]] = []
+    for (form, candidate, observed), chance in zip(tableaux.rows(), chances, strict=True):
+        rows.append((form, candidate, rounded(observed), rounded(chance)))
+        if observed is not None:
+            misses[form] += abs(chance - observed) / 2
+    worst = sorted(misses.items(), key=lambda pair: -pair[1])
+    poor = [f"{form} ({miss:.0%})" for form, miss in worst if miss > POOR_FIT]
+    notes = [f"Inputs that are missed by over {POOR_FIT:.0%} of their tokens: {some_of(poor)}."] if poor else []
+    columns = ["input", "candidate", "observed", "generated"]
+    if tableaux.hidden:
+        names, order = _candidates(tableaux), np.argsort(-generated, kind="stable")
+        likeliest = order[np.unique(stack.candidate_forms[order], return_index=True)[1]]
+        parses = [
+            (names[row][1], rounded(generated[row] / chance)) if chance else (None, None)
+            for row, chance in zip(likeliest, chances, strict=True)
+        ]
+        rows = [row + parse for row, parse in zip(rows, parses, strict=True)]
+        columns += ["parse", "parse_share"]
+    return Table(columns, rows, notes)
+
+
+def _candidates(tableaux: Tableaux) -> list[tuple[str, str]]:
+    return [(tableau.input, name) for tableau in tableaux.tableaux for name in tableau.candidates]
+
+
+def trace(tableaux: Tableaux, updates: Sequence[Update]) -> Table:
+    """For each error, the change in each value and what it is now."""
+    names = _candidates(tableaux)
+    rows: list[list[object]] = [
+        [0, None, None, None, *(cell for value in updates[0].values for cell in (None, rounded(value)))]
+    ]
+    for before, update in pairwise(updates):
+        row: list[object] = [update.step, None, None, None]
+        if update.heard is not None and update.generated is not None:
+            row[1:] = [*names[update.generated], names[update.heard][1]]
+        for old, new in zip(before.values, update.values, strict=True):
+            row += [rounded(new - old) if new != old else None, rounded(new)]
+        rows.append(row)
+    columns = (f"{name} {what}" for name in tableaux.constraints for what in ("change", "now"))
+    return Table(("step", "input", "generated", "heard", *columns), rows)

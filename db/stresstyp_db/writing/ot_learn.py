@@ -1,93 +1,134 @@
-"""`ot learn`: the GLA on a user's tableaux."""
+"""`ot learn`: its parameters, and their checks. `ot_fitting` does the work."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from stresstyp.errors import StresstypError, named
-from stresstyp.ot.settings import GradualSettings, require_whole
+from stresstyp.experiments.settings import SEED, Setting
+from stresstyp.ot import settings as ot
 from stresstyp_db.answers import Answer
-from stresstyp_db.declarations import Option, question
-from stresstyp_db.files import replacing
-from stresstyp_db.guards import note_input, protecting_inputs
-from stresstyp_db.questions.ot_rank import FileArgument, PairsOption
+from stresstyp_db.declarations import Group, OneOrMore, Option, listed, question
+from stresstyp_db.questions.ot_options import READING, FileArgument, Location, PairsOption, writing_files
 from stresstyp_db.store import Store
 
-MAX_RUNS = 1000
+MAX_RUNS, MAX_FOLDS, MAX_TRACE = 1000, 1000, 10_000
 MAX_GENERATED_FREQUENCIES = 5_000_000
 
-Location = Path | str
+
+def setting_option(setting: Setting) -> Any:
+    number: Any = int if setting.whole else float
+    return Annotated[number | None, Option(f"{setting.help} Default: {getattr(ot.ModelSettings, setting.name):,}.")]
 
 
-@question(sections=("rankings", "pairwise", "frequencies"))
+def _choice(text: str, choices: tuple[str, ...]) -> Any:
+    return Annotated[str | None, Option(f"{text}, by default {choices[0]}.", choices=choices)]
+
+
+GRADUAL = Group(
+    {
+        **{
+            each.name: setting_option(each)
+            for each in (ot.STEPS, ot.PLASTICITY, ot.FINAL_PLASTICITY, ot.EVALUATION_NOISE)
+        },
+        "rule": _choice("Stochastic OT's update rule", ot.RULES),
+        "strategy": _choice("The kind of Noisy HG, as Praat names it", ot.STRATEGIES),
+        "parsing": _choice("How a gradual learner guesses hidden structure", ot.PARSINGS),
+    }
+)
+_USERS = {"rule": (ot.STOCHASTIC_OT,), "strategy": (ot.NOISY_HG,)}
+Assignments = float | str | Sequence[float | str] | Mapping[str, float] | None
+
+
+def sections_of(arguments: Mapping[str, Any]) -> list[str]:
+    models = {name.strip().lower() for each in listed(arguments.get("model")) for name in each.split(",")}
+    asked = [name for name in ("without", "folds", "trace") if arguments.get(name)]
+    ranked = not models or not models.isdisjoint(ot.RANKING_MODELS)
+    return ["rankings", *["pairwise"] * ranked, "frequencies", *["fit"] * bool(models or {*asked} - {"trace"}), *asked]
+
+
+@question(groups=[GRADUAL, READING], sections=sections_of)
 def ot_learn(
     store: Store,
     file: FileArgument,
     pairs: PairsOption = None,
     *,
-    steps: Annotated[int, Option("Data to hear in each run.")] = GradualSettings.steps,
-    runs: Annotated[int, Option("Runs to make. The tables give their means.")] = 1,
-    seed: Annotated[int, Option("The same seed gives the same runs.")] = GradualSettings.seed,
-    rule: Annotated[str, Option("The update rule: symmetric, or Magri's calibrated.")] = GradualSettings.rule,
-    plasticity: Annotated[float, Option("The plasticity at the first step.")] = GradualSettings.plasticity,
-    final_plasticity: Annotated[float, Option("The plasticity at the last step.")] = GradualSettings.final_plasticity,
-    noise: Annotated[float, Option("The standard deviation of the evaluation noise.")] = GradualSettings.noise,
-    initial: Annotated[
-        Mapping[str, float] | None, Option("Start a constraint elsewhere than at 100.", "NAME=VALUE", example="Max=50")
+    model: Annotated[
+        OneOrMore[str],
+        Option(
+            "Give several to compare them. Default: stochastic-ot, or a Praat file's own.",
+            choices=ot.MODELS,
+            split=True,
+        ),
     ] = None,
-    plot: Annotated[Location | None, Option("Draw the best run's ranking history as .png, .svg or .pdf.")] = None,
-    save: Annotated[Location | None, Option("Write the best run's grammar for Praat.")] = None,
+    runs: Annotated[
+        int, Option("Runs to make. Gradual models give their means, and batch models the best.", low=1, high=MAX_RUNS)
+    ] = 1,
+    seed: Annotated[int, Option("The same seed gives the same runs.", low=0, high=SEED.highest)] = 0,
+    initial: Annotated[
+        Mapping[str, float] | None, Option("Where a constraint starts.", "NAME=VALUE", example="Max=50")
+    ] = None,
+    mu: Annotated[
+        Assignments, Option("The prior's mean, for all constraints or one. Default: 0.", "[NAME=]VALUE")
+    ] = None,
+    sigma: Annotated[Assignments, Option("The prior's standard deviation. Default: no prior.", "[NAME=]VALUE")] = None,
+    priors: Annotated[Location | None, Option("A table of constraint, mu and sigma.")] = None,
+    negative_weights: Annotated[bool, Option("Let MaxEnt weights go below 0.")] = False,
+    without: Annotated[
+        OneOrMore[str], Option("Refit without these constraints, and test the loss.", "NAME,NAME")
+    ] = None,
+    folds: Annotated[int | None, Option("Cross-validate on this many folds.", low=2, high=MAX_FOLDS)] = None,
+    fold_by: Annotated[str, Option("What is dealt into folds.", choices=("tokens", "inputs"))] = "tokens",
+    trace: Annotated[int | None, Option("Show the first N updates of the first run.", low=1, high=MAX_TRACE)] = None,
+    plot: Annotated[Location | None, Option("Draw the best run's history as .png, .svg or .pdf.")] = None,
+    save: Annotated[Location | None, Option("Write the best run's grammar: for Praat, or as a .csv table.")] = None,
+    **options: Any,
 ) -> Answer:
-    """Learn a stochastic OT grammar with the Gradual Learning Algorithm.
+    """Learn a stochastic OT, Noisy HG, MaxEnt or Luce grammar, or compare several.
 
     It needs no database. Where there is one, the runs and the tableaux are stored in it.
     """
-    from stresstyp.readers.praat import encode_grammar
     from stresstyp.readers.tableaux import read_tableaux
 
-    settings = GradualSettings(steps, plasticity, final_plasticity, noise, rule.strip().lower(), seed, initial or {})
-    tableaux = read_tableaux(file, pairs)
-    require_whole("number of runs", runs, 1, min(MAX_RUNS, MAX_GENERATED_FREQUENCIES // len(tableaux.rows())))
-    _check_destinations([plot, save], [file, pairs, store.path])
-    if plot is not None:
-        from stresstyp_db.presentation.plots.canvas import image_format
+    with writing_files(plot, save):
+        if save is not None and Path(save).resolve() == store.path.resolve():
+            raise StresstypError(f"Writing {save} would overwrite a database. Name another file.")
+        tableaux = read_tableaux(file, pairs, **READING.pick(options))
+        prior = _prior(mu, sigma, priors)
+    own = tableaux.grammar
+    names = list(dict.fromkeys(listed(model))) or [(own and own.model) or ot.STOCHASTIC_OT]
+    if len(names) > 1 and (plot is not None or save is not None):
+        raise StresstypError(f"{named('plot')} and {named('save')} take one {named('model')} at a time.")
+    if any(prior.values()) and set(names) <= set(ot.GRADUAL_MODELS):
+        raise StresstypError(f"A prior needs {named('model')} maxent or luce.")
+    if negative_weights and ot.MAXENT not in names:
+        raise StresstypError(f"{named('negative_weights')} needs {named('model')} maxent.")
+    Setting("runs", "", 1, MAX_GENERATED_FREQUENCIES // len(tableaux.stack.violations)).checked(runs)
 
-        image_format(Path(plot))
+    gradual = GRADUAL.pick(options)
+    unused = [name for name in gradual if set(names).isdisjoint(_USERS.get(name, ot.GRADUAL_MODELS))]
+    notes = [f"{named(name)} has no effect on {' or '.join(names)}." for name in unused]
+    if own and own.strategy:
+        gradual.setdefault("strategy", own.strategy)
+    shared = {"seed": seed, "initial": initial or {}, "negative_weights": negative_weights, **gradual, **prior}
+    settings = [ot.ModelSettings(name, **shared) for name in names]
+    sections = sections_of({"model": model, "without": without, "folds": folds, "trace": trace})
     # Asked now, so that a file that is not our database is refused before the work.
-    has_database = not store.is_blank()
+    store.is_blank()
 
-    from stresstyp.ot.gradual import GradualLearner
-    from stresstyp_db.questions.ot_summary import Summary
+    from stresstyp_db.writing.ot_fitting import Fitting
 
-    learner = GradualLearner(tableaux, settings)
-    summary = Summary(tableaux, settings, [learner.run(repeat) for repeat in range(1, runs + 1)])
-    best, notes = summary.best, []
-    if save is not None and best.status == "diverged":
-        raise StresstypError(f"{' '.join(summary.verdicts())} To see the results, leave out {named('save')}.")
-    if plot is not None:
-        from stresstyp_db.presentation.plots.canvas import save_figure
-        from stresstyp_db.presentation.plots.ot_history import draw_history
-
-        save_figure(draw_history(tableaux.constraints, settings.steps, best), Path(plot))
-    if save is not None:
-        with replacing(Path(save)) as scratch:
-            scratch.write_bytes(encode_grammar(tableaux, best.values.tolist(), f"GLA run status: {best.status}"))
-    if runs > 1:
-        notes += [f"{path} has run {best.repeat}, the best fit." for path in (plot, save) if path is not None]
-    if not has_database:
-        notes.append(f"Not stored: there is no database at {store.path}.")
-    elif not store.is_writable():
-        notes.append(f"Not stored: {store.path} is read-only.")
-    else:
-        from stresstyp_db.writing.ot_runs import store_runs
-
-        with store.writing() as connection:
-            dataset = store_runs(connection, str(file), tableaux, settings, summary.runs)
-        notes.append(f"Stored in {store.path}: see ot_runs where dataset_id = {dataset}.")
-    return summary.answer(notes)
+    fitting = Fitting(tableaux, settings, runs, listed(without), folds, fold_by)
+    tables = fitting.tables(sections, trace or 0)
+    notes += fitting.write_files(plot, save) + fitting.store(store, file)
+    return Answer(tables, [*tableaux.notes, *notes])
 
 
-def _check_destinations(destinations: list[Location | None], sources: list[Location | None]) -> None:
-    with protecting_inputs(*destinations):
-        for source in filter(None, sources):
-            note_input(source)
+def _prior(mu: Assignments, sigma: Assignments, priors: Location | None) -> dict[str, Any]:
+    from stresstyp.readers.grammars import read_assignments, read_priors
+
+    filed = read_priors(Path(priors)) if priors is not None else ({}, {})
+    return {
+        name: {**known, **(given if isinstance(given, Mapping) else read_assignments(name, listed(given)))}
+        for name, given, known in zip(("mu", "sigma"), (mu, sigma), filed, strict=True)
+    }

@@ -2,68 +2,97 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 
 from sqlalchemy import Connection, insert, select
 
 from stresstyp import __version__
-from stresstyp.ot.gradual import GradualRun
-from stresstyp.ot.settings import GradualSettings
-from stresstyp.ot.tableaux import Tableaux
-from stresstyp_db.schema import ot as models
+from stresstyp.ot.models import LearnedModel, log_likelihood
+from stresstyp.ot.outcomes import LearnedGrammar
+from stresstyp.ot.settings import MAXENT, NOISY_HG, STOCHASTIC_OT
+from stresstyp.ot.tableaux import Tableaux, plain
+from stresstyp_db.schema.ot import OtCandidate, OtDataset, OtFrequency, OtRanking, OtRun, OtViolation
 
 
 def _digest(*contents: object) -> str:
     return hashlib.sha256(json.dumps(contents).encode()).hexdigest()
 
 
-def store_runs(
-    connection: Connection, source: str, tableaux: Tableaux, settings: GradualSettings, runs: Sequence[GradualRun]
-) -> int:
-    """Returns the id of the tableaux in `ot_datasets`."""
-    dataset = _store_dataset(connection, source, tableaux)
-    initial, rows = settings.initial_values(tableaux), tableaux.rows()
-    shared = {
+def _finite(numbers: Iterable[float]) -> list[float | None]:
+    return [float(number) if math.isfinite(number) else None for number in numbers]
+
+
+def store_runs(connection: Connection, source: str, models: Sequence[LearnedModel]) -> tuple[int, list[int]]:
+    """Returns the ids of the tableaux in `ot_datasets`, and of the runs."""
+    dataset = _store_dataset(connection, source, models[0].tableaux)
+    return dataset, [_store_run(connection, dataset, model, run) for model in models for run in model.runs]
+
+
+def _settings(model: LearnedModel) -> dict[str, object]:
+    """Those that bear on this model."""
+    settings = model.settings
+    names = {STOCHASTIC_OT: ["rule"], NOISY_HG: ["strategy"], MAXENT: ["negative_weights"]}.get(settings.model, [])
+    if settings.gradual:
+        names += ["steps", "plasticity", "final_plasticity", "noise"] + ["parsing"] * model.tableaux.hidden
+    return {name: getattr(settings, name) for name in (*names, "seed")}
+
+
+def _store_run(connection: Connection, dataset: int, model: LearnedModel, run: LearnedGrammar) -> int:
+    tableaux, settings = model.tableaux, model.settings
+    shared = {**_settings(model), "version": __version__}
+    initial, blank = settings.initial_values(tableaux), [None] * len(tableaux.constraints)
+    means, deviations = map(_finite, settings.prior(tableaux))
+    if settings.gradual:
+        means = deviations = list(blank)
+    means = [mean if deviation else None for mean, deviation in zip(means, deviations, strict=True)]
+    restraints = (tableaux.fixed_rankings, tableaux.plasticities, tableaux.leak)
+    # The names of the settings tell the models apart.
+    rest = [part for part in (deviations, means, restraints) if any(part)]
+    # A digest from schema 0003 also covers the dataset's id, which merging databases may change.
+    digest, older = (_digest(each, initial, run.repeat, *rest) for each in (shared, {"dataset_id": dataset, **shared}))
+    same = select(OtRun.id).where(OtRun.dataset_id == dataset, OtRun.digest.in_([digest, older]))
+    if (known := connection.scalar(same)) is not None:
+        return known
+    own = {
         "dataset_id": dataset,
-        "rule": settings.rule,
-        "steps": int(settings.steps),
-        "plasticity": float(settings.plasticity),
-        "final_plasticity": float(settings.final_plasticity),
-        "noise": float(settings.noise),
-        "seed": int(settings.seed),
-        "version": __version__,
+        "model": settings.model,
+        "repeat": run.repeat,
+        "status": run.status,
+        "mismatch": run.mismatch,
     }
-    for run in runs:
-        digest = _digest(shared, initial, run.repeat)
-        if connection.scalar(select(models.OtRun.id).where(models.OtRun.digest == digest)) is not None:
-            continue
-        own = {"repeat": run.repeat, "status": run.status, "mismatch": run.mismatch, "digest": digest}
-        number = connection.execute(insert(models.OtRun).values(shared | own)).lastrowid
-        values = zip(tableaux.constraints, initial, run.values.tolist(), strict=True)
-        models.OtRanking.insert_rows(connection, ((number, *row, row[0] in run.drifting) for row in values))
-        generated = zip(rows, run.generated.tolist(), strict=True)
-        models.OtFrequency.insert_rows(connection, ((number, *row, share) for row, share in generated))
-    return dataset
+    own |= {"log_likelihood": log_likelihood(tableaux, run.generated, settings), "digest": digest}
+    number = connection.execute(insert(OtRun).values(shared | own)).lastrowid
+    moving = [name in run.drifting for name in tableaux.constraints]
+    errors = blank if run.errors is None else _finite(run.errors)
+    columns = zip(tableaux.constraints, initial, _finite(run.values), moving, errors, means, deviations, strict=True)
+    OtRanking.insert_rows(connection, ((number, *row) for row in columns))
+    generated = zip(tableaux.rows(), tableaux.stack.of_forms(run.generated).tolist(), strict=True)
+    OtFrequency.insert_rows(connection, ((number, *row, share) for row, share in generated))
+    return number
 
 
 def _store_dataset(connection: Connection, source: str, tableaux: Tableaux) -> int:
     rows = [
-        (form, *row)
-        for form, candidates, marks, frequencies in tableaux.tableaux
-        for row in zip(candidates, frequencies.tolist(), marks.tolist(), strict=True)
+        (tableau.input, name, frequency, list(map(plain, cells)))
+        for tableau in tableaux.tableaux
+        for name, frequency, cells in zip(
+            tableau.candidates, tableau.frequencies.tolist(), tableau.violations.tolist(), strict=True
+        )
     ]
-    digest = _digest(tableaux.constraints, rows)
-    known = connection.scalar(select(models.OtDataset.id).where(models.OtDataset.digest == digest))
-    if known is not None:
+    hidden = tableaux.hidden
+    overt = [form if hidden else None for tableau in tableaux.tableaux for form in tableau.heard]
+    digest = _digest(tableaux.constraints, rows, *[overt] * hidden)
+    if (known := connection.scalar(select(OtDataset.id).where(OtDataset.digest == digest))) is not None:
         return known
-    dataset = connection.execute(insert(models.OtDataset).values(source=source, digest=digest)).lastrowid
-    models.OtCandidate.insert_rows(connection, ((dataset, *row[:-1]) for row in rows))
-    models.OtViolation.insert_rows(
+    dataset = connection.execute(insert(OtDataset).values(source=source, digest=digest)).lastrowid
+    OtCandidate.insert_rows(connection, ((dataset, *row[:-1], form) for row, form in zip(rows, overt, strict=True)))
+    OtViolation.insert_rows(
         connection,
         (
             (dataset, form, candidate, constraint, count)
-            for form, candidate, _, marks in rows
-            for constraint, count in zip(tableaux.constraints, marks, strict=True)
+            for form, candidate, _, cells in rows
+            for constraint, count in zip(tableaux.constraints, cells, strict=True)
             if count
         ),
     )

@@ -6,6 +6,7 @@ Parameters' columns differ between databases from here on: later revisions must 
 import sqlalchemy as sa
 from alembic import op
 
+from stresstyp_migrations.rebuilding import rebuild_table
 from stresstyp_migrations.stamping import stamp_changes
 
 revision = "0004"
@@ -46,19 +47,9 @@ def _required(name: str, kind: type[sa.types.TypeEngine]) -> sa.Column:  # type:
 
 def _loosen_systems() -> None:
     """A system of another theory may have neither a type nor a mirror image."""
-    op.execute("CREATE TEMP TABLE kept AS SELECT * FROM systems")
-    own = "SELECT sql FROM sqlite_master WHERE tbl_name = 'systems' AND type <> 'table' AND sql IS NOT NULL"
-    attached = op.get_bind().exec_driver_sql(own).scalars().all()
-    # Users may have added columns of their own.
-    added = op.get_bind().exec_driver_sql(
-        "SELECT name, type, dflt_value FROM pragma_table_info('systems') WHERE cid > 6"
-    )
-    columns = [
-        '"{}" {} DEFAULT ({})'.format(n.replace('"', '""'), kind, default or "NULL") for n, kind, default in added
-    ]
-    op.drop_table("systems")
-    op.create_table(
+    rebuild_table(
         "systems",
+        7,
         _key("id", sa.Integer),
         _required("p_volume", sa.Integer),
         sa.Column("type", sa.Text),
@@ -70,12 +61,6 @@ def _loosen_systems() -> None:
         sa.CheckConstraint("p_volume >= 1"),
         sqlite_with_rowid=False,
     )
-    for column in columns:
-        op.get_bind().exec_driver_sql(f"ALTER TABLE systems ADD COLUMN {column}")
-    op.execute("INSERT INTO systems SELECT * FROM temp.kept")
-    op.execute("DROP TABLE temp.kept")
-    for statement in attached:
-        op.get_bind().exec_driver_sql(statement)
 
 
 def upgrade() -> None:

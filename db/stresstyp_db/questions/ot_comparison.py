@@ -1,0 +1,89 @@
+"""How well models of the same tableaux fit: alone, without a constraint, and on held-out data."""
+
+from collections.abc import Mapping, Sequence
+
+from stresstyp.ot.models import (
+    LearnedModel,
+    cross_validate,
+    information_criteria,
+    learn_model,
+    likelihood_ratio,
+    unmade_forms,
+)
+from stresstyp.ot.settings import ModelSettings
+from stresstyp.ot.tableaux import Amounts, Tableaux
+from stresstyp_db.answers import Table
+from stresstyp_db.questions.ot_options import rounded, some_of
+
+
+def _criteria(model: LearnedModel, removed: int = 0) -> tuple[float | None, ...]:
+    parameters, tokens = len(model.tableaux.constraints) - removed, model.tableaux.stack.frequencies.sum()
+    return tuple(map(rounded, (model.log_likelihood, *information_criteria(model.log_likelihood, parameters, tokens))))
+
+
+def likelihood_notes(tableaux: Tableaux, generated: Amounts, settings: ModelSettings) -> list[str]:
+    names, rare = list(tableaux.forms), []
+    for form, bounded in unmade_forms(tableaux, generated):
+        if bounded or not settings.gradual:
+            return [f"{settings.model} gives '{names[form][1]}' no chance, so it has no log-likelihood."]
+        rare.append(f"'{names[form][1]}'")
+    note = f"{settings.model} never generated {some_of(rare)}. Each counts as half a trial, which flatters the fit."
+    return [note] * bool(rare)
+
+
+def fit(models: Sequence[LearnedModel], held_out: Mapping[str, Table]) -> Table:
+    stack, rows, notes = models[0].tableaux.stack, [], []
+    for model in models:
+        name, sizes = model.settings.model, (len(model.tableaux.constraints), rounded(stack.frequencies.sum()))
+        row = [name, *sizes, *_criteria(model), rounded(stack.mismatch(model.generated)), model.status]
+        if held_out:
+            scores = held_out[name].column("log_likelihood")
+            row.append(None if None in scores else rounded(sum(scores)))
+        rows.append(row)
+        notes += likelihood_notes(model.tableaux, model.generated, model.settings)
+    if sampled := [model.settings.model for model in models if model.settings.gradual]:
+        notes.append(f"Log-likelihoods are estimated from trials, and not maximised, for {' and '.join(sampled)}.")
+    if not stack.has_counts:
+        notes.append("The frequencies are not counts, so AIC and BIC understate or overstate the evidence.")
+    columns = ("model", "constraints", "tokens", "log_likelihood", "aic", "bic", "mismatch", "run_status")
+    return Table((*columns, *["held_out"] * bool(held_out)), rows, notes)
+
+
+def without(model: LearnedModel, groups: Sequence[Sequence[int]], runs: int) -> Table:
+    """A refit without each group of constraints."""
+    rows = []
+    for group in groups:
+        reduced = learn_model(model.tableaux.without(group), model.settings, runs)
+        statistic, chance = likelihood_ratio(model, reduced, len(group))
+        names = ", ".join(model.tableaux.constraints[constraint] for constraint in group)
+        test = (rounded(statistic), len(group), chance and float(f"{chance:.4g}"))
+        rows.append((names, *_criteria(reduced, len(group)), *test, reduced.status))
+    notes = []
+    if model.settings.gradual or not model.tableaux.stack.has_counts:
+        notes.append("There is a p only for maxent and luce, and only where the frequencies are counts.")
+    elif model.settings.sigma or model.status == "unbounded":
+        notes.append("With a prior, or with separable data, p is only approximate.")
+    if {model.tableaux.constraints[each] for group in groups for each in group} & set(model.best.undetermined):
+        notes.append("Other constraints can stand in for some of those left out, so df and p are too high.")
+    return Table(("without", "log_likelihood", "aic", "bic", "chi_squared", "df", "p", "run_status"), rows, notes)
+
+
+def folds(model: LearnedModel, parts: Sequence[Amounts], runs: int) -> Table:
+    scores = cross_validate(model.tableaux, model.settings, runs, parts)
+    rows = (
+        (number, rounded(part.sum()), rounded(score))
+        for number, (part, score) in enumerate(zip(parts, scores, strict=True), 1)
+    )
+    note = "A fold has no log-likelihood if the model of the other folds rules out one of its forms."
+    return Table(("fold", "tokens", "log_likelihood"), rows, [note] * (None in scores))
+
+
+def side_by_side(tables: Mapping[str, Table]) -> Table:
+    """Each model's rows and notes under its name, unless there is only one."""
+    first, *others = tables.values()
+    if not others:
+        return first
+    rows = ((name, *row) for name, table in tables.items() for row in table.rows)
+    return Table(
+        ("model", *first.columns), rows, (f"{name}: {note}" for name, table in tables.items() for note in table.notes)
+    )

@@ -1,0 +1,104 @@
+"""What users say of their constraints: values, priors and rankings."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from stresstyp.errors import StresstypError, at_fault
+from stresstyp.ot.dominations import closure, read_dominations
+from stresstyp.ot.settings import OTHERS
+from stresstyp.ot.tableaux import Grammar, Tableaux
+from stresstyp.readers.files import read_grids
+from stresstyp.readers.praat import read_grammar
+from stresstyp.readers.praat_values import is_praat
+from stresstyp.readers.table import read_table
+from stresstyp.readers.tableau_columns import is_mark, read_number
+from stresstyp.readers.tableau_entries import composed
+
+
+def read_saved_grammar(path: Path) -> Grammar:
+    """An OTGrammar, or a table with the columns `constraint` and `value` or `weight`."""
+    if is_praat(path):
+        grammar = read_grammar(path).grammar
+        assert grammar is not None
+        return grammar
+    layouts = [("constraint", "value"), ("constraint", "weight")]
+    table = read_table(path, *layouts, optional=("model", "strategy", "noise"))
+    kinds = {
+        tuple(record.cells.get(name) or None for name in ("model", "strategy", "noise")) for record in table.records
+    }
+    if len(kinds) > 1:
+        raise StresstypError(f"{path} holds more than one grammar. Keep the rows of one model.")
+    values: dict[str, float] = {}
+    for record in table.records:
+        with table.at(record):
+            if (name := record.cells["constraint"]) in values:
+                raise StresstypError(f"{name} has a value already.")
+            values[name] = read_number(record.cells[table.columns[1]])
+    model, strategy, noise = kinds.pop()
+    return Grammar(tuple(values), tuple(values.values()), model, strategy, read_number(noise) if noise else None)
+
+
+def _widest_rows(path: Path) -> list[tuple[int, list[str]]]:
+    grid = max(read_grids(path), key=lambda grid: sum(len(row.cells) > 1 for row in grid.rows))
+    if grid.fault or not grid.rows:
+        raise StresstypError(f"{path}, {grid.fault}." if grid.fault else f"{path} is empty.")
+    return list(grid.rows)
+
+
+def read_priors(path: Path) -> tuple[dict[str, float], dict[str, float]]:
+    """Rows of constraint, mu and sigma, as maxent.ot reads them. A header may put those in another order."""
+    rows, columns = _widest_rows(path), [0, 1, 2]
+    for position, (_, cells) in enumerate(rows):
+        labels = [cell.casefold() for cell in cells]
+        if {"mu", "sigma"} <= set(labels):
+            first = labels.index("constraint") if "constraint" in labels else 0
+            rows, columns = rows[position + 1 :], [first, labels.index("mu"), labels.index("sigma")]
+            break
+    means, deviations = {}, {}
+    for line, cells in rows:
+        try:
+            if len(cells) <= max(columns) or not cells[columns[0]]:
+                raise StresstypError("Give a constraint, its mu and its sigma.")
+            name, mean, deviation = (cells[column] for column in columns)
+            means[name], deviations[name] = read_number(mean), read_number(deviation)
+        except StresstypError as error:
+            raise StresstypError(f"{path}, line {line}: {error.message}") from error
+    return means, deviations
+
+
+def read_assignments(parameter: str, given: Iterable[float | str]) -> dict[str, float]:
+    """Each is NAME=VALUE, or a value for all the other constraints."""
+    values = {}
+    for each in given:
+        name, _, value = str(each).rpartition("=")
+        with at_fault(parameter):
+            values[name.strip() or OTHERS] = read_number(value.strip())
+    return values
+
+
+def read_order(tableaux: Tableaux, rankings: Iterable[str], a_priori: Path | str | None) -> frozenset[tuple[int, int]]:
+    """All the dominations in chains such as `{A, B} >> C`, in OTSoft's table of them, and in the tableaux' own file."""
+    order = set(tableaux.fixed_rankings)
+    with at_fault("ranking"):
+        for pair in read_dominations(map(composed, rankings), tableaux.names):
+            order.add((tableaux.find_constraint(pair[0]), tableaux.find_constraint(pair[1])))
+    if a_priori is not None:
+        order.update(_read_a_priori(tableaux, Path(a_priori)))
+    names = tableaux.constraints
+    closure((names[high], names[low]) for high, low in order)  # A circle is refused by name.
+    return closure(order)
+
+
+def _read_a_priori(tableaux: Tableaux, path: Path) -> list[tuple[int, int]]:
+    """A mark says that the row's constraint dominates the column's."""
+    (_, header), *rows = _widest_rows(path)
+    order = []
+    for line, (name, *cells) in rows:
+        try:
+            if len(cells) >= len(header) or not all(is_mark(cell) or cell in "xX" for cell in cells):
+                raise StresstypError("Put a 1 under each constraint that this one dominates, and nothing else.")
+            lower = [column for column, cell in zip(header[1:], cells, strict=False) if cell not in ("", "0", "-")]
+            order += [(tableaux.find_constraint(name), tableaux.find_constraint(column)) for column in lower]
+        except StresstypError as error:
+            raise StresstypError(f"{path}, line {line}: {error.message}") from error
+    return order
