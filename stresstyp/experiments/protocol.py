@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from stresstyp.experiments.tasks import Exam
-from stresstyp.learners.kernels.compiled import Booleans, Floats, Integers, Seeds, inlined, kernel
+from stresstyp.learners.kernels.compiled import Booleans, Floats, Integers, Seeds, inlined, stack_integers
 from stresstyp.learners.kernels.layouts import likeliest_specification, sample_specification
 from stresstyp.learners.kernels.match_sets import contains
 
@@ -102,7 +102,7 @@ def admit_sample(exam: Exam, specification: int, wrong: Integers, count: int) ->
     return count + 1
 
 
-@kernel
+@inlined
 def check_grammar(outcomes: Outcomes, run: int, schedule: Schedule, stop: int, exam: Exam, stream: Seeds) -> bool:
     """Pause a run whose grammar is independent probabilities: record it, and test it if a check is due."""
     note_stop(outcomes, run, schedule, stop)
@@ -111,7 +111,7 @@ def check_grammar(outcomes: Outcomes, run: int, schedule: Schedule, stop: int, e
     if not schedule.checked[stop]:
         return False
 
-    wrong = np.empty(TEST_SAMPLES, np.int64)
+    wrong = stack_integers(TEST_SAMPLES)
     count = 0
     for _ in range(TEST_SAMPLES):
         count = admit_sample(exam, sample_specification(exam.layout, grammar, stream), wrong, count)

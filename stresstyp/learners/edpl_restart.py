@@ -12,7 +12,7 @@ from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes, c
 from stresstyp.experiments.tasks import Exam, Task
 from stresstyp.learners.kernels.compiled import Seeds, inlined, kernel
 from stresstyp.learners.kernels.expectation import SCALE, Model, exact_matches, make_model, unpack, update
-from stresstyp.learners.kernels.lanes import Blocks, Lanes, block_sums, extract, lane_count, load
+from stresstyp.learners.kernels.lanes import Blocks, Lanes, block_sums, last_lane, load
 from stresstyp.learners.kernels.random_numbers import draw, uniform_lanes
 
 FINAL_RATE = 0.1
@@ -45,7 +45,7 @@ def _learn(
             for _ in range(outcomes.iterations[run], schedule.stops[stop]):
                 matches = exact_matches(model, grammar, draw(stream, model.urn))
                 grammar = update(model, grammar, matches, FINAL_RATE + (first_rate - FINAL_RATE) / factor)
-                surprise += 1.0 - extract(matches, lane_count(model.blocks) - 1)
+                surprise += 1.0 - last_lane(matches)
                 if surprise > patience * factor:
                     grammar, surprise, factor = _random_grammar(stream, model.blocks), 0.0, factor * GROWTH
             unpack(model, grammar, exam.layout, outcomes.grammars[run])

@@ -9,7 +9,7 @@ import numpy as np
 
 from stresstyp.experiments.protocol import TEST_SAMPLES, Outcomes, Schedule, admit_sample, blank_outcomes, note_stop
 from stresstyp.experiments.tasks import Exam, Task
-from stresstyp.learners.kernels.compiled import Floats, Integers, Seeds, inlined, kernel
+from stresstyp.learners.kernels.compiled import Floats, Integers, Seeds, inlined, kernel, stack_integers
 from stresstyp.learners.kernels.layouts import Layout
 from stresstyp.learners.kernels.match_sets import contains
 from stresstyp.learners.kernels.random_numbers import below, first_hearings
@@ -43,8 +43,8 @@ def _note_shares(kept: Integers, layout: Layout, grammar: Floats) -> None:
 
 
 @inlined
-def _passes(kept: Integers, exam: Exam, stream: Seeds, wrong: Integers) -> bool:
-    misses = 0
+def _passes(kept: Integers, exam: Exam, stream: Seeds) -> bool:
+    wrong, misses = stack_integers(TEST_SAMPLES), 0
     for _ in range(TEST_SAMPLES):
         misses = admit_sample(exam, kept[below(stream, len(kept))], wrong, misses)
         if misses < 0:
@@ -72,7 +72,6 @@ def _representative(kept: Integers, classes: Integers, counts: Integers, choice:
 def _learn(
     data: Integers, shares: Floats, classes: Integers, exam: Exam, seeds: Seeds, schedule: Schedule, outcomes: Outcomes
 ) -> None:
-    wrong = np.empty(TEST_SAMPLES, np.int64)
     counts = np.zeros(classes.max() + 1, np.int64)
     for run in range(len(seeds)):
         stream = seeds[run : run + 1].copy()
@@ -87,7 +86,7 @@ def _learn(
                 _note_shares(kept[:count], exam.layout, outcomes.grammars[run])
                 noted = count
             note_stop(outcomes, run, schedule, stop)
-            if schedule.checked[stop] and _passes(kept[:count], exam, stream, wrong):
+            if schedule.checked[stop] and _passes(kept[:count], exam, stream):
                 outcomes.converged[run] = True
                 break
         # Systems that the input cannot tell apart get equal shares of the runs that converge.

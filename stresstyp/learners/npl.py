@@ -9,28 +9,29 @@ import numpy as np
 
 from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes
 from stresstyp.experiments.tasks import Exam, Task
-from stresstyp.learners.kernels.compiled import Seeds, inlined, kernel
+from stresstyp.learners.kernels.compiled import Integers, Seeds, inlined, kernel
 from stresstyp.learners.kernels.lanes import (
     Lanes,
     aligned_rows,
     block_sums,
     load,
     next_in_block,
-    reinterpret,
     store,
     where,
 )
 from stresstyp.learners.kernels.reinforcement import (
     CERTAIN,
+    LOW_HALF,
     Sampler,
     Words,
     all_binary,
     draw_bits,
+    halves,
+    high_halves,
     make_sampler,
     pause,
     random_points,
-    rewards,
-    try_sample,
+    reward_sample,
     unconverged,
 )
 
@@ -45,42 +46,72 @@ def train(task: Task, settings: Mapping[str, float], seeds: Seeds, schedule: Sch
 
 
 @inlined
-def _times(values: Lanes, fraction: int) -> Lanes:
-    """values * fraction / 2^32, rounded down."""
-    pairs, low = reinterpret(values, np.uint64), np.uint64(0xFFFFFFFF)
-    factor = np.uint64(fraction) & low
-    return reinterpret((((pairs & low) * factor) >> 32) | (((pairs >> 32) * factor) & ~low), np.uint32)
-
-
-@inlined
-def _moved(chances: Lanes, reward: Lanes, retained: int) -> Lanes:
+def _moved(sampler: Sampler, run: int, chances: Lanes, retained: int) -> Lanes:
     """Equation (7): the distance to the reward shrinks by the learning rate."""
-    rising = chances < reward
-    distance = _times(where(rising, reward - chances, chances - reward), retained)
-    return where(rising, reward - distance, reward + distance)
+    reward, fraction = load(sampler.rewards, run, sampler.blocks), np.uint64(retained) & LOW_HALF
+    # With two values a reward is all or nothing, which is quicker to test.
+    rising = reward >= CERTAIN if all_binary(sampler) else chances < reward
+    even, odd = halves(where(rising, reward - chances, chances if all_binary(sampler) else chances - reward))
+    distance = high_halves(even * fraction, odd * fraction)
+    return where(rising, reward - distance, distance if all_binary(sampler) else reward + distance)
 
 
 @inlined
-def _count(sampler: Sampler, run: int, reached: Lanes, counters: Words, batch: int) -> Lanes:
+def _count_binary(sampler: Sampler, run: int, counters: Words, batch: int) -> Lanes:
+    """`_count` where each parameter has one counter, as its first value's is minus its second's."""
+    counts = load(counters, run, sampler.blocks) + (load(sampler.rewards, run, sampler.blocks) >> 30) - 1
+    due = counts + (batch - 1) >= 2 * batch - 1
+    store(counters, run, where(due, 0, counts))
+    return due
+
+
+@inlined
+def _count(sampler: Sampler, run: int, margins: Lanes, missed: int, counters: Words, batch: int) -> Lanes:
     """Move the pseudo-batch counters. Returns the lanes of the parameters that are due an update.
 
     The sampled value's counter moves by 1, and the others share the opposite move. Counters are multiplied by the
     number of those others, to stay whole. The lanes are unsigned, and wrap around below 0.
     """
-    sizes = load(sampler.sizes, 0, sampler.blocks)
-    sampled = where(reached, sizes, 0)
-    steps, sign = sampled - next_in_block(sampled, sampler.blocks) - 1, 1 - 2 * np.int64(sampler.missed[run])
+    sizes, sign = load(sampler.sizes, 0, sampler.blocks), 1 - 2 * np.int64(missed)
+    reached = where(margins >= CERTAIN, sizes, 0)
+    steps = reached - next_in_block(reached, sampler.blocks) - 1
     counts = load(counters, run, sampler.blocks) + steps * sign
-    if all_binary(sampler):
-        # The first value's counter is minus the second's, so one comparison finds both ends.
-        due = counts + (batch - 1) >= 2 * batch - 1
-    else:
-        # As above, the only lane of a binary parameter also stands for its first value.
-        own = where(steps >= sizes, 0 - counts, counts) * sign
-        full = where(own - (sizes - 1) * batch < CERTAIN, sizes, 0)
-        due = block_sums(where(steps >= sizes, where(sizes < 3, full, 0), full), sampler.blocks) >= 1
+    unsampled = steps >= CERTAIN
+    # The only lane of a binary parameter also stands for its first value.
+    full = where(where(unsampled, 0 - counts, counts) * sign - (sizes - 1) * batch < CERTAIN, sizes, 0)
+    due = block_sums(where(unsampled, where(sizes < 3, full, 0), full), sampler.blocks) >= 1
     store(counters, run, where(due, 0, counts))
     return due
+
+
+@inlined
+def _margins(sampler: Sampler, run: int, chances: Lanes) -> Lanes:
+    return (random_points(sampler, run) >> 1) - chances
+
+
+@inlined
+def _plain_step(sampler: Sampler, runs: Integers, grammars: Words, retained: int) -> None:
+    for run in runs:
+        reward_sample(sampler, run, _margins(sampler, run, load(grammars, run, sampler.blocks)))
+    for run in runs:
+        store(grammars, run, _moved(sampler, run, load(grammars, run, sampler.blocks), retained))
+
+
+@inlined
+def _batch_step(
+    sampler: Sampler, runs: Integers, grammars: Words, retained: int, counters: Words, batch: int, missed: Words
+) -> None:
+    for run in runs:
+        missed[np.uint64(run)] = reward_sample(
+            sampler, run, _margins(sampler, run, load(grammars, run, sampler.blocks))
+        )
+    for run in runs:
+        chances = load(grammars, run, sampler.blocks)
+        if all_binary(sampler):
+            due = _count_binary(sampler, run, counters, batch)
+        else:
+            due = _count(sampler, run, _margins(sampler, run, chances), missed[run], counters, batch)
+        store(grammars, run, where(due, _moved(sampler, run, chances, retained), chances))
 
 
 @kernel
@@ -94,7 +125,7 @@ def _learn(
     schedule: Schedule,
     outcomes: Outcomes,
 ) -> None:
-    start = 0
+    start, missed = 0, np.zeros(len(grammars), np.uint32)
     for stop, end in enumerate(schedule.stops):
         runs = unconverged(outcomes)
         if not len(runs):
@@ -102,17 +133,12 @@ def _learn(
         # All runs take each stage of a step together, so the processor never waits for one run's last result.
         for _ in range(start, end):
             draw_bits(sampler, runs)
-            for run in runs:
-                try_sample(sampler, run, random_points(sampler, run) >> 1 < load(grammars, run, sampler.blocks))
-            for run in runs:
-                chances = load(grammars, run, sampler.blocks)
-                reached = random_points(sampler, run) >> 1 < chances
-                moved = _moved(chances, rewards(sampler, run, reached), retained)
-                if batch > 1:
-                    moved = where(_count(sampler, run, reached, counters, batch), moved, chances)
-                store(grammars, run, moved)
+            if batch > 1:
+                _batch_step(sampler, runs, grammars, retained, counters, batch, missed)
+            else:
+                _plain_step(sampler, runs, grammars, retained)
         start = end
         for run in runs:
             for column in range(outcomes.grammars.shape[1]):
                 outcomes.grammars[run, column] = grammars[run, column] / CERTAIN
-            pause(outcomes, np.int64(run), schedule, stop, exam, sampler.streams)
+            pause(outcomes, run, schedule, stop, exam, sampler.streams)

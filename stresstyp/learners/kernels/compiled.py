@@ -7,11 +7,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import event
+from numba.core import cgutils, event
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
@@ -57,6 +57,15 @@ def kernel(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """A step of an inner loop, merged into its caller so that its arrays cost no reference counting."""
     return cast(Function, numba.njit(forceinline=True, error_model="numpy", _nrt=False)(function))
+
+
+@numba.extending.intrinsic(prefer_literal=True)  # type: ignore[untyped-decorator]
+def stack_integers(typing: Any, length: Any) -> Any:
+    """Working space of a constant length, for an `inlined` function. It can only be indexed."""
+    pointer = numba.types.CPointer(numba.types.int64)
+    return pointer(length), lambda c, b, s, a: cgutils.alloca_once(
+        b, c.get_value_type(pointer.dtype), size=length.literal_value
+    )
 
 
 class _CompilationNotice(event.Listener):  # type: ignore[misc]

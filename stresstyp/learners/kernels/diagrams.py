@@ -5,6 +5,7 @@ dozen nodes where the set may have a thousand members. Each setting has a lane.
 """
 
 import threading
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,9 +13,11 @@ from numpy.typing import NDArray
 
 from stresstyp.learners.kernels.compiled import Floats, Integers, inlined, kernel
 from stresstyp.learners.kernels.lanes import Blocks, Lanes, load, store, where
+from stresstyp.learners.kernels.layouts import Layout
 
 NO_MATCH, MATCH = 0, 1
 LEAVES = 2
+SAMPLED_SETS = 64
 Nodes = NDArray[np.unsignedinteger[Any]]
 """[node]: two edges, each a child and a setting. A parameter with more edges takes a chain of nodes, joined by
 a setting past the last, which is certain."""
@@ -29,13 +32,27 @@ class Diagrams(NamedTuple):
 class DiagramStore:
     """The diagrams of some sets of specifications, each made when a task first needs it."""
 
-    def __init__(self, sizes: tuple[int, ...], rows: Integers, members: NDArray[np.uint8]) -> None:
-        self._sizes, self._rows, self._members = np.array(sizes), rows, members
+    def __init__(self, layout: Layout, rows: Integers, members: NDArray[np.uint8]) -> None:
+        self._layout, self._rows, self._members = layout, rows, members
         # No diagram has as many nodes as there are specifications.
-        self._nodes: Nodes = np.empty((0, 4), np.uint16 if len(rows) < 2**16 else np.uint32)
+        self._nodes: Nodes = np.empty((len(rows), 4), np.uint16 if len(rows) < 2**16 else np.uint32)
         self._used = 0
         self._spans = np.full((len(members), 3), -1)
         self._lock = threading.Lock()
+
+    @cached_property
+    def _order(self) -> tuple[Integers, Integers, Integers]:
+        """The parameters from the leaves up: their sizes, their first settings, and the rows in that order.
+
+        The order decides how sums are rounded. Stored runs on binary spaces depend on its being the given one.
+        """
+        sizes, first_settings = self._layout.sizes, self._layout.first_settings
+        forward = sizes, first_settings, self._rows
+        if sizes.max() == 2:
+            return forward
+        backward = sizes[::-1].copy(), first_settings[::-1].copy(), self._rows.reshape(sizes[::-1]).T.ravel()
+        sample = self._members[:: len(self._members) // SAMPLED_SETS + 1]
+        return min(forward, backward, key=lambda order: sum(_reduce(bits, *order, self._nodes)[0] for bits in sample))
 
     def of(self, sets: Integers) -> Diagrams:
         with self._lock:
@@ -50,19 +67,21 @@ class DiagramStore:
             grown = np.empty((2 * start + len(self._rows), 4), self._nodes.dtype)
             grown[:start] = self._nodes[:start]
             self._nodes = grown
-        count, root = _reduce(self._members[number], self._rows, self._sizes, self._nodes[start:])
+        count, root = _reduce(self._members[number], *self._order, self._nodes[start:])
         self._used += count
         self._spans[number] = start, self._used, root
 
 
 @kernel
-def _reduce(bits: NDArray[np.uint8], rows: Integers, sizes: Integers, nodes: Nodes) -> tuple[int, int]:
+def _reduce(
+    bits: NDArray[np.uint8], sizes: Integers, first_settings: Integers, rows: Integers, nodes: Nodes
+) -> tuple[int, int]:
     """Write one set's nodes, a parameter at a time from the leaves up. Returns their number and the root."""
     level = np.empty(len(rows), np.int64)
     for specification in range(len(rows)):
         level[specification] = bits[rows[specification] >> 3] >> (rows[specification] & 7) & 1
-    count, first_setting, certain = 0, 0, sizes.sum()
-    for size in sizes:
+    count, certain = 0, sizes.sum()
+    for parameter, size in enumerate(sizes):
         parents = np.empty(len(level) // size, np.int64)
         slots = 1
         while slots < 2 * len(parents):
@@ -74,11 +93,11 @@ def _reduce(bits: NDArray[np.uint8], rows: Integers, sizes: Integers, nodes: Nod
             if not _all_equal(children):
                 twin = _first_alike(level, size, parent, earlier)
                 if twin == parent:
-                    count = _join(children, first_setting, certain, nodes, count)
+                    count = _join(children, first_settings[parameter], certain, nodes, count)
                     parents[parent] = LEAVES + count - 1
                 else:
                     parents[parent] = parents[twin]
-        level, first_setting = parents, first_setting + size
+        level = parents
     return count, level[0]
 
 

@@ -18,6 +18,7 @@ from stresstyp.learners.kernels.lanes import (
     any_lane,
     block_sums,
     make_blocks,
+    reinterpret,
     store,
     where,
 )
@@ -34,7 +35,9 @@ SMALLEST = 5e-324 * SCALE
 UNSAMPLED, NEGLIGIBLE = 2.0**-64 * SCALE, 1e-290 * SCALE
 # So that the chance of no success, at least 0.5 to this power, cannot underflow.
 MOST_TRIALS_AT_ONCE = 512
+COUNTS_AT_ONCE = 4
 FEWEST_LANES = 24
+_BITS_OF_2_TO_52 = np.float64(2**52).view(np.uint64)
 
 
 class Model(NamedTuple):
@@ -77,15 +80,16 @@ def _binomial(stream: Seeds, trials: int, chance: Lanes, blocks: Blocks) -> Lane
         failure = failure * failure
         exponent >>= 1
     point = uniform_lanes(stream, blocks)
-    successes = chance * 0.0
-    for count in range(trials):
-        more = point >= mass
-        if not any_lane(more):
-            break
-        successes = where(more, successes + 1.0, successes)
-        point = point - mass
-        mass = mass * (odds * ((trials - count) / (count + 1)))
-    return successes
+    # Each count takes its mass from the point. The successes are the counts that leave it at 0 or above.
+    passed, counted = reinterpret(point, np.uint64) & 0, 0
+    while counted < trials and any_lane(point >= mass):
+        for _ in range(COUNTS_AT_ONCE):
+            point = point - mass
+            passed = passed + (reinterpret(point, np.uint64) >> 63)
+            mass = mass * (odds * ((trials - counted) / (counted + 1)))
+            counted += 1
+    successes = reinterpret((counted - passed) | _BITS_OF_2_TO_52, np.float64) - 2.0**52
+    return where(successes < trials, successes, trials)
 
 
 @inlined

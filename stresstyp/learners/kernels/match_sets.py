@@ -20,7 +20,7 @@ class MatchSets:
     def __init__(self, sizes: tuple[int, ...], rows: Integers, members: Members) -> None:
         self.sizes, self.rows, self.members = sizes, rows, members
         self.layout = make_layout(sizes)
-        self.diagrams = DiagramStore(sizes, rows, members)
+        self.diagrams = DiagramStore(self.layout, rows, members)
 
     def expanded(self, sets: Integers) -> Booleans:
         """[set, specification]"""

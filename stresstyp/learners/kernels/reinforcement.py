@@ -11,12 +11,13 @@ from numpy.typing import NDArray
 
 from stresstyp.experiments.protocol import Outcomes, Schedule, check_grammar
 from stresstyp.experiments.tasks import Exam, Task
-from stresstyp.learners.kernels.compiled import Floats, Seeds, inlined, kernel
+from stresstyp.learners.kernels.compiled import Floats, Integers, Seeds, inlined, kernel
 from stresstyp.learners.kernels.lanes import (
     Blocks,
     Lanes,
     aligned_rows,
     lane_count,
+    last_lane,
     load,
     make_blocks,
     reinterpret,
@@ -31,8 +32,8 @@ from stresstyp.learners.kernels.random_numbers import random_words
 CERTAIN = 2**31
 """Chances are whole multiples of one in this."""
 FEWEST_LANES = 16
+LOW_HALF = np.uint64(0xFFFFFFFF)
 Words = NDArray[np.uint32]
-Runs = NDArray[np.uint64]
 
 
 class Sampler(NamedTuple):
@@ -47,14 +48,14 @@ class Sampler(NamedTuple):
     """[lane]: how many values its parameter has."""
     strides: Words
     """[lane]: what it adds to a specification's number if the sampled value is its own or a later one."""
-    rewards: Words
-    """[row, lane]: on a match, if the sampled value is earlier, and if not; then the same on a miss."""
+    table: Words
+    """[row, lane]: the reward on a match, if the sampled value is earlier, and if not; then the same on a miss."""
     errors: Words
     streams: Seeds
     random_bits: Seeds
     """[run, draw]"""
-    missed: Words
-    """[run]: 1 if its last sample missed."""
+    rewards: Words
+    """[run, lane]"""
 
 
 def make_sampler(task: Task, seeds: Seeds) -> Sampler:
@@ -68,8 +69,8 @@ def make_sampler(task: Task, seeds: Seeds) -> Sampler:
     values = lanes(layout.columns - np.repeat(layout.first_settings, counts), 1)
     # A penalty gives the sampled value nothing, and each of the others an equal share.
     shares = [0 * values, 0 * values + 1, (sizes - values) / (sizes - 1), (sizes - values - 1) / (sizes - 1)]
-    rewards = aligned_rows(len(shares), width, np.uint32)
-    rewards[:] = np.round(np.minimum(shares, 1) * CERTAIN)
+    table = aligned_rows(len(shares), width, np.uint32)
+    table[:] = np.round(np.minimum(shares, 1) * CERTAIN)
     this_or_later = np.concatenate([np.append(1, each[:0:-1].cumsum()[::-1]) for each in task.initial_chances])
     draws = 8 if len(task.sizes) < 16 else 16
     return Sampler(
@@ -78,11 +79,11 @@ def make_sampler(task: Task, seeds: Seeds) -> Sampler:
         lanes(this_or_later[layout.columns]),
         sizes.astype(np.uint32),
         (lanes(np.repeat(layout.strides, counts)) * (values > 0)).astype(np.uint32),
-        rewards,
+        table,
         np.ceil(np.minimum(task.error_rates, 1) * CERTAIN).astype(np.uint32),
         seeds.copy(),
         aligned_rows(len(seeds), draws, np.uint64),
-        np.zeros(len(seeds), np.uint32),
+        aligned_rows(len(seeds), width, np.uint32),
     )
 
 
@@ -93,9 +94,9 @@ def all_binary(sampler: Sampler) -> bool:
 
 
 @inlined
-def draw_bits(sampler: Sampler, runs: Runs) -> None:
+def draw_bits(sampler: Sampler, runs: Integers) -> None:
     for run in runs:
-        store(sampler.random_bits, run, random_words(sampler.streams, run, sampler.draws))
+        store(sampler.random_bits, run, random_words(sampler.streams, np.uint64(run), sampler.draws))
 
 
 @inlined
@@ -105,39 +106,52 @@ def random_points(sampler: Sampler, run: int) -> Lanes:
 
 
 @inlined
-def try_sample(sampler: Sampler, run: int, reached: Lanes) -> None:
-    """Note whether the sample misses. `reached` has the lanes of its values and of all earlier ones.
-
-    The learner only sees whether its sample matches, so one draw against the sample's error rate
-    stands exactly for drawing a word and parsing it.
-    """
-    if all_binary(sampler):
-        specification = np.uint64(to_bits(reached) & (len(sampler.errors) - 1))
-    else:
-        specification = np.uint64(total(where(reached, load(sampler.strides, 0, sampler.blocks), 0)))
-    point = sampler.random_bits[run, lane_count(sampler.draws) - 1] >> np.uint64(33)
-    sampler.missed[run] = point < sampler.errors[specification]
+def halves(values: Lanes) -> tuple[Lanes, Lanes]:
+    """The even and the odd of 32-bit lanes, as 64-bit lanes."""
+    pairs = reinterpret(values, np.uint64)
+    return pairs & LOW_HALF, pairs >> 32
 
 
 @inlined
-def rewards(sampler: Sampler, run: int, reached: Lanes) -> Lanes:
-    row = 2 * sampler.missed[run]
-    return where(reached, load(sampler.rewards, row + 1, sampler.blocks), load(sampler.rewards, row, sampler.blocks))
+def high_halves(even: Lanes, odd: Lanes) -> Lanes:
+    """The top 32 bits of each, back in the order that `halves` took them from."""
+    return reinterpret((even >> 32) | (odd & ~LOW_HALF), np.uint32)
+
+
+@inlined
+def reward_sample(sampler: Sampler, run: int, margins: Lanes) -> int:
+    """Write a run's rewards, and return 1 if its sample misses.
+
+    `margins` are its random points less its chances: below 0, so with the top bit set, up to each sampled value.
+    The learner only sees whether its sample matches, so one draw against the sample's error rate
+    stands exactly for drawing a word and parsing it.
+    """
+    blocks, reached = sampler.blocks, margins >= CERTAIN
+    point = last_lane(load(sampler.random_bits, run, sampler.draws)) >> np.uint64(33)
+    if all_binary(sampler):
+        missed = int(point < sampler.errors[np.uint64(to_bits(reached) & (len(sampler.errors) - 1))])
+        store(sampler.rewards, run, (margins ^ -missed) & CERTAIN)
+    else:
+        missed = int(point < sampler.errors[total(where(reached, load(sampler.strides, 0, blocks), 0))])
+        earlier, later = load(sampler.table, 2 * missed, blocks), load(sampler.table, 2 * missed + 1, blocks)
+        store(sampler.rewards, run, where(reached, later, earlier))
+    return missed
 
 
 @kernel
-def unconverged(outcomes: Outcomes) -> Runs:
-    runs, count = np.empty(len(outcomes.converged), np.uint64), 0
+def unconverged(outcomes: Outcomes) -> Integers:
+    runs, count = np.empty(len(outcomes.converged), np.int64), 0
     for run in range(len(runs)):
         runs[count] = run
         count += not outcomes.converged[run]
     return runs[:count]
 
 
-@kernel
+@inlined
 def pause(outcomes: Outcomes, run: int, schedule: Schedule, stop: int, exam: Exam, streams: Seeds) -> None:
     """`check_grammar` for a run whose row of `outcomes.grammars` has the chance of each value or a later one."""
-    for origin, size in zip(exam.layout.origins, exam.layout.sizes):  # noqa: B905
+    for parameter in range(len(exam.layout.sizes)):
+        origin, size = exam.layout.origins[parameter], exam.layout.sizes[parameter]
         if size > 2:
             for column in range(origin, origin + size - 1):
                 outcomes.grammars[run, column] -= outcomes.grammars[run, column + 1]
