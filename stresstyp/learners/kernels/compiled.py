@@ -5,13 +5,14 @@ import re
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import cgutils, event
+from numba.core import caching, cgutils, event
+from numba.core.runtime import rtsys
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
@@ -40,6 +41,14 @@ def _source_version(module: str) -> int:
     return zlib.crc32(b"".join(_sources(name)[0] for name in reached))
 
 
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Numba's own first imports all that it can compile, SciPy too. Machine code needs only the allocator."""
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
+
+
 def kernel(function: Function) -> Function:
     """Compile once, keep the result on disk, and let other threads run meanwhile.
 
@@ -47,25 +56,52 @@ def kernel(function: Function) -> Function:
     """
     # Numba files its cache under this name, and would notice no change to the helpers that a kernel calls.
     function.__qualname__ += f"_{_source_version(function.__module__):08x}"
-    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
     # With neither the package's folder nor the home folder writable, it is compiled in each process.
     with suppress(RuntimeError):
-        compiled.enable_caching()
+        compiled._cache = _Cache(function)
     return cast(Function, compiled)
 
 
 def inlined(function: Function) -> Function:
     """A step of an inner loop, merged into its caller so that its arrays cost no reference counting."""
-    return cast(Function, numba.njit(forceinline=True, error_model="numpy", _nrt=False)(function))
+    return cast(Function, _Inlined(function))
+
+
+class _Inlined:
+    """The wrapper that lets Python call a function takes longer to compile than the function, so kernels do without."""
+
+    def __init__(self, function: Callable[..., object]) -> None:
+        self._function = function
+
+    def _compiled(self, **options: bool) -> Any:
+        options |= {"forceinline": True, "_nrt": False, "no_cfunc_wrapper": True}
+        return numba.njit(error_model="numpy", **options)(self._function)
+
+    @cached_property
+    def _for_kernels(self) -> Any:
+        return self._compiled(no_cpython_wrapper=True)
+
+    @cached_property
+    def _for_python(self) -> Any:
+        return self._compiled()
+
+    @property
+    def _numba_type_(self) -> Any:
+        return numba.types.Dispatcher(self._for_kernels)
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self._for_python(*arguments)
 
 
 @numba.extending.intrinsic(prefer_literal=True)  # type: ignore[untyped-decorator]
 def stack_integers(typing: Any, length: Any) -> Any:
     """Working space of a constant length, for an `inlined` function. It can only be indexed."""
-    pointer = numba.types.CPointer(numba.types.int64)
-    return pointer(length), lambda c, b, s, a: cgutils.alloca_once(
-        b, c.get_value_type(pointer.dtype), size=length.literal_value
-    )
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return cgutils.alloca_once(builder, context.get_value_type(numba.types.int64), size=length.literal_value)
+
+    return numba.types.CPointer(numba.types.int64)(length), generate
 
 
 class _CompilationNotice(event.Listener):  # type: ignore[misc]
