@@ -9,7 +9,7 @@ import numpy as np
 
 from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes
 from stresstyp.experiments.tasks import Exam, Task
-from stresstyp.learners.kernels.compiled import Integers, Seeds, inlined, kernel
+from stresstyp.learners.kernels.compiled import Seeds, inlined, kernel
 from stresstyp.learners.kernels.lanes import (
     Lanes,
     aligned_rows,
@@ -25,14 +25,14 @@ from stresstyp.learners.kernels.reinforcement import (
     Sampler,
     Words,
     all_binary,
+    check_row,
     draw_bits,
     halves,
     high_halves,
     make_sampler,
-    pause,
+    move_row,
     random_points,
     reward_sample,
-    unconverged,
 )
 
 
@@ -46,9 +46,9 @@ def train(task: Task, settings: Mapping[str, float], seeds: Seeds, schedule: Sch
 
 
 @inlined
-def _moved(sampler: Sampler, run: int, chances: Lanes, retained: int) -> Lanes:
+def _moved(sampler: Sampler, row: int, chances: Lanes, retained: int) -> Lanes:
     """Equation (7): the distance to the reward shrinks by the learning rate."""
-    reward, fraction = load(sampler.rewards, run, sampler.blocks), np.uint64(retained) & LOW_HALF
+    reward, fraction = load(sampler.rewards, row, sampler.blocks), np.uint64(retained) & LOW_HALF
     # With two values a reward is all or nothing, which is quicker to test.
     rising = reward >= CERTAIN if all_binary(sampler) else chances < reward
     even, odd = halves(where(rising, reward - chances, chances if all_binary(sampler) else chances - reward))
@@ -57,16 +57,16 @@ def _moved(sampler: Sampler, run: int, chances: Lanes, retained: int) -> Lanes:
 
 
 @inlined
-def _count_binary(sampler: Sampler, run: int, counters: Words, batch: int) -> Lanes:
+def _count_binary(sampler: Sampler, row: int, counters: Words, batch: int) -> Lanes:
     """`_count` where each parameter has one counter, as its first value's is minus its second's."""
-    counts = load(counters, run, sampler.blocks) + (load(sampler.rewards, run, sampler.blocks) >> 30) - 1
+    counts = load(counters, row, sampler.blocks) + (load(sampler.rewards, row, sampler.blocks) >> 30) - 1
     due = counts + (batch - 1) >= 2 * batch - 1
-    store(counters, run, where(due, 0, counts))
+    store(counters, row, where(due, 0, counts))
     return due
 
 
 @inlined
-def _count(sampler: Sampler, run: int, margins: Lanes, missed: int, counters: Words, batch: int) -> Lanes:
+def _count(sampler: Sampler, row: int, margins: Lanes, missed: int, counters: Words, batch: int) -> Lanes:
     """Move the pseudo-batch counters. Returns the lanes of the parameters that are due an update.
 
     The sampled value's counter moves by 1, and the others share the opposite move. Counters are multiplied by the
@@ -75,43 +75,43 @@ def _count(sampler: Sampler, run: int, margins: Lanes, missed: int, counters: Wo
     sizes, sign = load(sampler.sizes, 0, sampler.blocks), 1 - 2 * np.int64(missed)
     reached = where(margins >= CERTAIN, sizes, 0)
     steps = reached - next_in_block(reached, sampler.blocks) - 1
-    counts = load(counters, run, sampler.blocks) + steps * sign
+    counts = load(counters, row, sampler.blocks) + steps * sign
     unsampled = steps >= CERTAIN
     # The only lane of a binary parameter also stands for its first value.
     full = where(where(unsampled, 0 - counts, counts) * sign - (sizes - 1) * batch < CERTAIN, sizes, 0)
     due = block_sums(where(unsampled, where(sizes < 3, full, 0), full), sampler.blocks) >= 1
-    store(counters, run, where(due, 0, counts))
+    store(counters, row, where(due, 0, counts))
     return due
 
 
 @inlined
-def _margins(sampler: Sampler, run: int, chances: Lanes) -> Lanes:
-    return (random_points(sampler, run) >> 1) - chances
+def _margins(sampler: Sampler, row: int, chances: Lanes) -> Lanes:
+    return (random_points(sampler, row) >> 1) - chances
 
 
 @inlined
-def _plain_step(sampler: Sampler, runs: Integers, grammars: Words, retained: int) -> None:
-    for run in runs:
-        reward_sample(sampler, run, _margins(sampler, run, load(grammars, run, sampler.blocks)))
-    for run in runs:
-        store(grammars, run, _moved(sampler, run, load(grammars, run, sampler.blocks), retained))
+def _plain_step(sampler: Sampler, going: int, grammars: Words, retained: int) -> None:
+    for row in range(going):
+        reward_sample(sampler, row, _margins(sampler, row, load(grammars, row, sampler.blocks)))
+    for row in range(going):
+        store(grammars, row, _moved(sampler, row, load(grammars, row, sampler.blocks), retained))
 
 
 @inlined
 def _batch_step(
-    sampler: Sampler, runs: Integers, grammars: Words, retained: int, counters: Words, batch: int, missed: Words
+    sampler: Sampler, going: int, grammars: Words, retained: int, counters: Words, batch: int, missed: Words
 ) -> None:
-    for run in runs:
-        missed[np.uint64(run)] = reward_sample(
-            sampler, run, _margins(sampler, run, load(grammars, run, sampler.blocks))
-        )
-    for run in runs:
-        chances = load(grammars, run, sampler.blocks)
+    for row in range(going):
+        miss = reward_sample(sampler, row, _margins(sampler, row, load(grammars, row, sampler.blocks)))
+        if not all_binary(sampler):
+            missed[row] = miss
+    for row in range(going):
+        chances = load(grammars, row, sampler.blocks)
         if all_binary(sampler):
-            due = _count_binary(sampler, run, counters, batch)
+            due = _count_binary(sampler, row, counters, batch)
         else:
-            due = _count(sampler, run, _margins(sampler, run, chances), missed[run], counters, batch)
-        store(grammars, run, where(due, _moved(sampler, run, chances, retained), chances))
+            due = _count(sampler, row, _margins(sampler, row, chances), missed[row], counters, batch)
+        store(grammars, row, where(due, _moved(sampler, row, chances, retained), chances))
 
 
 @kernel
@@ -125,20 +125,21 @@ def _learn(
     schedule: Schedule,
     outcomes: Outcomes,
 ) -> None:
-    start, missed = 0, np.zeros(len(grammars), np.uint32)
-    for stop, end in enumerate(schedule.stops):
-        runs = unconverged(outcomes)
-        if not len(runs):
-            break
+    start, going, missed = 0, len(grammars), np.empty(len(grammars), np.uint32)
+    for stop in range(len(schedule.stops)):
         # All runs take each stage of a step together, so the processor never waits for one run's last result.
-        for _ in range(start, end):
-            draw_bits(sampler, runs)
+        for _ in range(start, schedule.stops[stop]):
+            draw_bits(sampler, going)
             if batch > 1:
-                _batch_step(sampler, runs, grammars, retained, counters, batch, missed)
+                _batch_step(sampler, going, grammars, retained, counters, batch, missed)
             else:
-                _plain_step(sampler, runs, grammars, retained)
-        start = end
-        for run in runs:
+                _plain_step(sampler, going, grammars, retained)
+        start = schedule.stops[stop]
+        for row in range(going - 1, -1, -1):
             for column in range(outcomes.grammars.shape[1]):
-                outcomes.grammars[run, column] = grammars[run, column] / CERTAIN
-            pause(outcomes, run, schedule, stop, exam, sampler.streams)
+                outcomes.grammars[sampler.runs[row], column] = grammars[row, column] / CERTAIN
+            if check_row(sampler, row, outcomes, schedule, stop, exam):
+                going -= 1
+                move_row(sampler, (grammars, counters), going, row)
+        if not going:
+            break

@@ -10,56 +10,63 @@ import numpy as np
 
 from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes
 from stresstyp.experiments.tasks import Exam, Task
-from stresstyp.learners.kernels.compiled import Seeds, kernel
+from stresstyp.learners.kernels.compiled import Seeds, inlined, kernel
 from stresstyp.learners.kernels.lanes import Blocks, aligned_rows, load, make_blocks, store
 from stresstyp.learners.kernels.reinforcement import (
     CERTAIN,
     Sampler,
+    check_row,
     draw_bits,
     halves,
     high_halves,
     make_sampler,
-    pause,
+    move_row,
     random_points,
     reward_sample,
-    unconverged,
 )
 
 ONE_REWARD = 2 * CERTAIN
+Counts = tuple[Seeds, Seeds]
+"""[row, lane]: the rewards so far, of the even lanes and of the odd ones."""
 
 
 def train(task: Task, settings: Mapping[str, float], seeds: Seeds, schedule: Schedule) -> Outcomes:
     outcomes, sampler = blank_outcomes(len(seeds), task.columns, schedule), make_sampler(task, seeds)
     prior = np.round(sampler.start * sampler.sizes * ONE_REWARD)
-    counts = aligned_rows(2 * len(seeds), len(prior) // 2, np.uint64)
-    counts[0::2], counts[1::2] = prior[0::2], prior[1::2]
-    _learn(sampler, task.exam, counts, make_blocks([len(prior) // 2]), schedule, outcomes)
+    even, odd = (aligned_rows(len(seeds), len(prior) // 2, np.uint64) for _ in range(2))
+    even[:], odd[:] = prior[0::2], prior[1::2]
+    _learn(sampler, task.exam, (even, odd), make_blocks([len(prior) // 2]), schedule, outcomes)
     return outcomes
 
 
+@inlined
+def _step(sampler: Sampler, going: int, counts: Counts, half: Blocks, heard: int) -> None:
+    even_totals, odd_totals = halves(load(sampler.sizes, 0, sampler.blocks) + heard)
+    for row in range(going):
+        even, odd = halves(random_points(sampler, row))
+        even = even * even_totals - load(counts[0], row, half)
+        odd = odd * odd_totals - load(counts[1], row, half)
+        reward_sample(sampler, row, high_halves(even, odd))
+    for row in range(going):
+        even, odd = halves(load(sampler.rewards, row, sampler.blocks))
+        store(counts[0], row, load(counts[0], row, half) + even * (ONE_REWARD // CERTAIN))
+        store(counts[1], row, load(counts[1], row, half) + odd * (ONE_REWARD // CERTAIN))
+
+
 @kernel
-def _learn(sampler: Sampler, exam: Exam, counts: Seeds, half: Blocks, schedule: Schedule, outcomes: Outcomes) -> None:
-    """A run has two rows of `counts`, for its even and its odd lanes."""
-    start = 0
-    for stop, end in enumerate(schedule.stops):
-        runs = unconverged(outcomes)
-        if not len(runs):
-            break
-        for heard in range(start, end):
-            even_totals, odd_totals = halves(load(sampler.sizes, 0, sampler.blocks) + heard)
-            draw_bits(sampler, runs)
-            for run in runs:
-                even, odd = halves(random_points(sampler, run))
-                even = even * even_totals - load(counts, 2 * run, half)
-                odd = odd * odd_totals - load(counts, 2 * run + 1, half)
-                reward_sample(sampler, run, high_halves(even, odd))
-            for run in runs:
-                even, odd = halves(load(sampler.rewards, run, sampler.blocks))
-                store(counts, 2 * run, load(counts, 2 * run, half) + even * (ONE_REWARD // CERTAIN))
-                store(counts, 2 * run + 1, load(counts, 2 * run + 1, half) + odd * (ONE_REWARD // CERTAIN))
-        start = end
-        for run in runs:
+def _learn(sampler: Sampler, exam: Exam, counts: Counts, half: Blocks, schedule: Schedule, outcomes: Outcomes) -> None:
+    start, going = 0, len(sampler.runs)
+    for stop in range(len(schedule.stops)):
+        for heard in range(start, schedule.stops[stop]):
+            draw_bits(sampler, going)
+            _step(sampler, going, counts, half, heard)
+        start = schedule.stops[stop]
+        for row in range(going - 1, -1, -1):
             for column in range(outcomes.grammars.shape[1]):
-                count = counts[2 * run + column % 2, column // 2]
-                outcomes.grammars[run, column] = count / ONE_REWARD / (end + sampler.sizes[column])
-            pause(outcomes, run, schedule, stop, exam, sampler.streams)
+                count = (counts[1] if column % 2 else counts[0])[row, column // 2]
+                outcomes.grammars[sampler.runs[row], column] = count / ONE_REWARD / (start + sampler.sizes[column])
+            if check_row(sampler, row, outcomes, schedule, stop, exam):
+                going -= 1
+                move_row(sampler, counts, going, row)
+        if not going:
+            break

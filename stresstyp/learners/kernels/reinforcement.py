@@ -4,14 +4,14 @@ There is a lane for each column of a grammar. It holds the chance of that value 
 number a parameter, compared with all its lanes, picks a value. Such a sum of chances is updated as a chance is.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from stresstyp.experiments.protocol import Outcomes, Schedule, check_grammar
 from stresstyp.experiments.tasks import Exam, Task
-from stresstyp.learners.kernels.compiled import Floats, Integers, Seeds, inlined, kernel
+from stresstyp.learners.kernels.compiled import Floats, Integers, Seeds, inlined
 from stresstyp.learners.kernels.lanes import (
     Blocks,
     Lanes,
@@ -37,7 +37,7 @@ Words = NDArray[np.uint32]
 
 
 class Sampler(NamedTuple):
-    """A task in lanes, with working space for some runs."""
+    """A task in lanes, with a row of working space for each run. The runs that are still going have the first rows."""
 
     blocks: Blocks
     """A block for each parameter, then spare lanes."""
@@ -49,13 +49,15 @@ class Sampler(NamedTuple):
     strides: Words
     """[lane]: what it adds to a specification's number if the sampled value is its own or a later one."""
     table: Words
-    """[row, lane]: the reward on a match, if the sampled value is earlier, and if not; then the same on a miss."""
+    """[case, lane]: the reward on a match, if the sampled value is earlier, and if not; then the same on a miss."""
     errors: Words
+    runs: Integers
+    """[row]: whose it is."""
     streams: Seeds
     random_bits: Seeds
-    """[run, draw]"""
+    """[row, draw]"""
     rewards: Words
-    """[run, lane]"""
+    """[row, lane]"""
 
 
 def make_sampler(task: Task, seeds: Seeds) -> Sampler:
@@ -81,6 +83,7 @@ def make_sampler(task: Task, seeds: Seeds) -> Sampler:
         (lanes(np.repeat(layout.strides, counts)) * (values > 0)).astype(np.uint32),
         table,
         np.ceil(np.minimum(task.error_rates, 1) * CERTAIN).astype(np.uint32),
+        np.arange(len(seeds)),
         seeds.copy(),
         aligned_rows(len(seeds), draws, np.uint64),
         aligned_rows(len(seeds), width, np.uint32),
@@ -94,15 +97,15 @@ def all_binary(sampler: Sampler) -> bool:
 
 
 @inlined
-def draw_bits(sampler: Sampler, runs: Integers) -> None:
-    for run in runs:
-        store(sampler.random_bits, run, random_words(sampler.streams, np.uint64(run), sampler.draws))
+def draw_bits(sampler: Sampler, going: int) -> None:
+    for row in range(going):
+        store(sampler.random_bits, row, random_words(sampler.streams, np.uint64(row), sampler.draws))
 
 
 @inlined
-def random_points(sampler: Sampler, run: int) -> Lanes:
+def random_points(sampler: Sampler, row: int) -> Lanes:
     """In each lane, its parameter's 32 random bits."""
-    return repeat_in_blocks(reinterpret(load(sampler.random_bits, run, sampler.draws), np.uint32), sampler.blocks)
+    return repeat_in_blocks(reinterpret(load(sampler.random_bits, row, sampler.draws), np.uint32), sampler.blocks)
 
 
 @inlined
@@ -119,7 +122,7 @@ def high_halves(even: Lanes, odd: Lanes) -> Lanes:
 
 
 @inlined
-def reward_sample(sampler: Sampler, run: int, margins: Lanes) -> int:
+def reward_sample(sampler: Sampler, row: int, margins: Lanes) -> int:
     """Write a run's rewards, and return 1 if its sample misses.
 
     `margins` are its random points less its chances: below 0, so with the top bit set, up to each sampled value.
@@ -127,32 +130,33 @@ def reward_sample(sampler: Sampler, run: int, margins: Lanes) -> int:
     stands exactly for drawing a word and parsing it.
     """
     blocks, reached = sampler.blocks, margins >= CERTAIN
-    point = last_lane(load(sampler.random_bits, run, sampler.draws)) >> np.uint64(33)
+    point = last_lane(load(sampler.random_bits, row, sampler.draws)) >> np.uint64(33)
     if all_binary(sampler):
         missed = int(point < sampler.errors[np.uint64(to_bits(reached) & (len(sampler.errors) - 1))])
-        store(sampler.rewards, run, (margins ^ -missed) & CERTAIN)
+        store(sampler.rewards, row, (margins ^ -missed) & CERTAIN)
     else:
         missed = int(point < sampler.errors[total(where(reached, load(sampler.strides, 0, blocks), 0))])
         earlier, later = load(sampler.table, 2 * missed, blocks), load(sampler.table, 2 * missed + 1, blocks)
-        store(sampler.rewards, run, where(reached, later, earlier))
+        store(sampler.rewards, row, where(reached, later, earlier))
     return missed
 
 
-@kernel
-def unconverged(outcomes: Outcomes) -> Integers:
-    runs, count = np.empty(len(outcomes.converged), np.int64), 0
-    for run in range(len(runs)):
-        runs[count] = run
-        count += not outcomes.converged[run]
-    return runs[:count]
-
-
 @inlined
-def pause(outcomes: Outcomes, run: int, schedule: Schedule, stop: int, exam: Exam, streams: Seeds) -> None:
+def check_row(sampler: Sampler, row: int, outcomes: Outcomes, schedule: Schedule, stop: int, exam: Exam) -> bool:
     """`check_grammar` for a run whose row of `outcomes.grammars` has the chance of each value or a later one."""
+    run = sampler.runs[row]
     for parameter in range(len(exam.layout.sizes)):
         origin, size = exam.layout.origins[parameter], exam.layout.sizes[parameter]
         if size > 2:
             for column in range(origin, origin + size - 1):
                 outcomes.grammars[run, column] -= outcomes.grammars[run, column + 1]
-    check_grammar(outcomes, run, schedule, stop, exam, streams[run : run + 1])
+    return check_grammar(outcomes, run, schedule, stop, exam, sampler.streams[row : row + 1])
+
+
+@inlined
+def move_row(sampler: Sampler, state: tuple[NDArray[Any], ...], source: int, row: int) -> None:
+    """Give a finished run's row to the run at `source`. `state` is the learner's own [row, lane] arrays."""
+    sampler.runs[row], sampler.streams[row] = sampler.runs[source], sampler.streams[source]
+    for rows in state:
+        for lane in range(rows.shape[1]):
+            rows[row, lane] = rows[source, lane]
