@@ -3,126 +3,175 @@
 Section 3.1 and note 5 of Nazarov & Jarosz (2021) give the order and the cues for QS, SecStress, Bounded and
 HeavyHead. The others are reconstructed; docs/learners.md marks each.
 
-What a word shows depends on which syllables count as heavy and as peripheral. The learner notes its signs
-under each such view, so that a late change to an early parameter needs no word to be heard again.
+What a word shows depends on the parameters set so far: they say which syllables are heavy, which is set aside, and
+where feet would fall. So a change to an early parameter puts all that has been heard in a new light.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from functools import lru_cache
-from itertools import product
+from typing import NamedTuple, Protocol
 
-from stresstyp.phonology.feet import Foot
-from stresstyp.phonology.words import HEAVY, LIGHT, MAIN, SECONDARY, UNSTRESSED
-from stresstyp.theories.dresher_kaye.grammar import build_feet, set_aside, weigh
+from stresstyp.phonology.words import HEAVY, LIGHT, MAIN, UNSTRESSED
+from stresstyp.theories.dresher_kaye.grammar import build_feet, set_aside
 from stresstyp.theories.dresher_kaye.parameters import Specification
 
 DEFAULT = Specification.from_id(0)
-# The settings of qs and cvc that weigh syllables differently.
-WEIGHINGS = (("off", "light"), ("on", "light"), ("on", "heavy"))
-EDGES = (("off", "left"), ("on", "left"), ("on", "right"))
-VIEWS = tuple(product(WEIGHINGS, EDGES))
-# In the order in which they are tried.
-FOOTINGS = (
-    *(("on", direction, foot) for foot in ("trochee", "iamb") for direction in ("l-to-r", "r-to-l")),
-    *(("off", "l-to-r", foot) for foot in ("trochee", "iamb")),
-)
-
-# Signs in one word, as bits.
-(
-    SECONDARY_STRESS,
-    STRESS_SET_ASIDE,
-    LIGHT_STRESSED_INSIDE,
-    HEAD_BEFORE_MAIN,
-    MAIN_FAR_FROM_LEFT,
-    LIGHT_HEADS_A_FOOT,
-    LIGHT_MAIN_NOT_FIRST,
-    LIGHT_MAIN_NOT_LAST,
-) = (1 << bit for bit in range(8))
-# Signs against one footing. Footing n has them shifted left by FOOTING_BITS * (n + 1).
-STRESS_IN_WEAK_POSITION, SILENT_FOOT, FOOT_BEFORE_MAIN, FOOT_AFTER_MAIN, LONE_LIGHT_STRESSED = (
-    1 << bit for bit in range(5)
-)
-FOOTING_BITS = 8
 
 
-@lru_cache(maxsize=2**18)
-def signs(word: str, stress: str) -> tuple[int, ...]:
-    """The word's signs under each of VIEWS."""
-    return tuple(found for weights in _weighed(word) for found in _signs_at_each_edge(weights, stress))
+class Word(NamedTuple):
+    """A stressed word, analysed with the parameters set so far. Syllables are numbered from 0."""
+
+    weights: str
+    main: int
+    stressed: frozenset[int]
+    extrametrical: int | None
+    first: int
+    """The first syllable that is not set aside; `last` likewise."""
+    last: int
+    heads: frozenset[int]
+    """Of the full feet that would be built: those of a heavy syllable, or of two or more."""
+    degenerate_feet: frozenset[int]
+    """The light syllables that would each be a foot alone."""
+
+    @property
+    def stressed_light(self) -> set[int]:
+        return {syllable for syllable in self.stressed if self.weights[syllable] == LIGHT}
+
+
+def analyse(weights: str, stress: str, spec: Specification) -> Word:
+    stressed = frozenset(syllable for syllable, digit in enumerate(stress) if digit != UNSTRESSED)
+    return Word(weights, stress.index(MAIN), stressed, *_structure(weights, spec))
 
 
 @lru_cache(maxsize=2**15)
-def _weighed(word: str) -> list[str]:
-    return [weigh(word, *weighing) for weighing in WEIGHINGS]
+def _structure(weights: str, spec: Specification) -> tuple[int | None, int, int, frozenset[int], frozenset[int]]:
+    extrametrical, syllables = set_aside(weights, spec)
+    feet = build_feet(weights, syllables, spec)
+    heads = frozenset(foot.head for foot in feet if foot.first < foot.last or weights[foot.head] == HEAVY)
+    return extrametrical, syllables[0], syllables[-1], heads, frozenset(foot.head for foot in feet) - heads
 
 
-@lru_cache(maxsize=2**17)
-def _signs_at_each_edge(weights: str, stress: str) -> list[int]:
-    return [_signs(weights, stress, *edge) for edge in EDGES]
+# Cues in two words: they are alike in this respect, yet differ in stress.
 
 
-@lru_cache(maxsize=2**15)
-def _trial_feet(weights: str, xm: str, xm_dir: str) -> tuple[int | None, range, list[list[Foot]]]:
-    extrametrical, syllables = set_aside(weights, DEFAULT._replace(xm=xm, xm_dir=xm_dir))
-    specs = (DEFAULT._replace(bounded=bounded, dir=direction, foot=foot) for bounded, direction, foot in FOOTINGS)
-    return extrametrical, syllables, [build_feet(weights, syllables, spec) for spec in specs]
+def length(word: str) -> str:
+    return word.replace("CVC", "CV").replace("CVV", "CV")
 
 
-def _signs(weights: str, stress: str, xm: str, xm_dir: str) -> int:
-    extrametrical, syllables, footings = _trial_feet(weights, xm, xm_dir)
-    main, first, last = stress.index(MAIN), syllables[0], syllables[-1]
-    stressed = {syllable for syllable, digit in enumerate(stress) if digit != UNSTRESSED}
-    light = {syllable for syllable in stressed if weights[syllable] == LIGHT}
-    found = (
-        SECONDARY_STRESS * (SECONDARY in stress)
-        | STRESS_SET_ASIDE * (extrametrical in stressed)
-        | LIGHT_STRESSED_INSIDE * bool(light - {first, last})
-        | HEAD_BEFORE_MAIN * (SECONDARY in stress[:main] or HEAVY in weights[first:main])
-        | MAIN_FAR_FROM_LEFT * (main - first > 2)
-        | LIGHT_HEADS_A_FOOT * bool(light and (len(stressed) > 1 or HEAVY in weights[first : last + 1]))
-        | LIGHT_MAIN_NOT_FIRST * (main in light and main != first)
-        | LIGHT_MAIN_NOT_LAST * (main in light and main != last)
+def all_but_codas(word: str) -> str:
+    return word.replace("CVC", "CV")
+
+
+# Cues in one word.
+
+
+def secondary_stress(word: Word) -> bool:
+    return len(word.stressed) > 1
+
+
+def stress_on_extrametrical(word: Word) -> bool:
+    return word.extrametrical in word.stressed
+
+
+def light_stressed_inside(word: Word) -> bool:
+    return bool(word.stressed_light - {word.first, word.last})
+
+
+def stress_or_weight_before_main(word: Word) -> bool:
+    return min(word.stressed) < word.main or HEAVY in word.weights[word.first : word.main]
+
+
+def main_far_from_left(word: Word) -> bool:
+    return word.main - word.first > 2
+
+
+def light_heads_a_foot(word: Word) -> bool:
+    """A light syllable is stressed, and not for want of any foot."""
+    return bool(word.stressed_light) and (secondary_stress(word) or HEAVY in word.weights[word.first : word.last + 1])
+
+
+def light_main_not_first(word: Word) -> bool:
+    return word.weights[word.main] == LIGHT and word.main != word.first
+
+
+def light_main_not_last(word: Word) -> bool:
+    return word.weights[word.main] == LIGHT and word.main != word.last
+
+
+def stress_in_weak_position(word: Word) -> bool:
+    return bool(word.stressed - word.heads - word.degenerate_feet)
+
+
+def unstressed_foot(word: Word) -> bool:
+    return bool(word.heads - word.stressed)
+
+
+def foot_before_main(word: Word) -> bool:
+    return any(head < word.main for head in word.heads)
+
+
+def foot_after_main(word: Word) -> bool:
+    return any(head > word.main for head in word.heads)
+
+
+def stressed_degenerate_foot(word: Word) -> bool:
+    """Beside a full foot. With none, some syllable must be stressed anyway."""
+    return bool(word.heads and word.degenerate_feet & word.stressed)
+
+
+Cue = Callable[[Word], bool]
+Likeness = Callable[[str], str]
+
+
+class Evidence(Protocol):
+    """All that has been heard so far."""
+
+    def contrast(self, alike: Likeness) -> bool:
+        """Whether two words that are alike in this respect have differed in stress."""
+
+    def shows(self, cue: Cue, spec: Specification) -> bool:
+        """Whether some word has this cue, when it is analysed with these settings."""
+
+
+def set_parameters(heard: Evidence) -> Specification:
+    """In Dresher & Kaye's order."""
+    sec_stress = heard.shows(secondary_stress, DEFAULT)
+    spec = DEFAULT._replace(qs=_switch(heard.contrast(length)))
+    spec = spec._replace(cvc="heavy" if heard.contrast(all_but_codas) else "light")
+    spec = _set_extrametricality(heard, spec)
+
+    bounded = spec.qs == "off" or heard.shows(light_stressed_inside, spec)
+    main_right = heard.shows(stress_or_weight_before_main, spec) or (bounded and heard.shows(main_far_from_left, spec))
+    light_main_off_the_edge = light_main_not_last if main_right else light_main_not_first
+    light_heads = (
+        spec.qs == "off" or heard.shows(light_heads_a_foot, spec) or heard.shows(light_main_off_the_edge, spec)
     )
-    for number, feet in enumerate(footings, 1):
-        full = {foot.head for foot in feet if foot.first < foot.last or weights[foot.head] == HEAVY}
-        lone = {foot.head for foot in feet} - full
-        against = (
-            STRESS_IN_WEAK_POSITION * bool(stressed - full - lone)
-            | SILENT_FOOT * bool(full - stressed)
-            | FOOT_BEFORE_MAIN * (min(full, default=main) < main)
-            | FOOT_AFTER_MAIN * (max(full, default=main) > main)
-            | LONE_LIGHT_STRESSED * bool(full and lone & stressed)
-        )
-        found |= against << FOOTING_BITS * number
-    return found
 
-
-def comparison_keys(word: str) -> tuple[str, str]:
-    """Words with the same first key but different stress cue qs; with the same second, heavy CVC."""
-    length, long_vowels, _ = _weighed(word)
-    return length, long_vowels
-
-
-def set_parameters(same_length_differ: bool, coda_matters: bool, seen: Sequence[int]) -> int:
-    """The specification for the signs seen so far under each of VIEWS, set in Dresher & Kaye's order."""
-    qs = "on" if same_length_differ else "off"
-    cvc = "heavy" if coda_matters else "light"
-    under = {edge: seen[VIEWS.index(((qs, cvc), edge))] for edge in EDGES}
-    sec_stress = bool(under[EDGES[0]] & SECONDARY_STRESS)
-    xm, xm_dir = next(edge for edge in reversed(EDGES) if not under[edge] & STRESS_SET_ASIDE)
-    found = under[xm, xm_dir]
-
-    bounded = "on" if qs == "off" or found & LIGHT_STRESSED_INSIDE else "off"
-    main = "right" if found & HEAD_BEFORE_MAIN or (bounded == "on" and found & MAIN_FAR_FROM_LEFT) else "left"
-    light_heads = LIGHT_HEADS_A_FOOT | (LIGHT_MAIN_NOT_FIRST if main == "left" else LIGHT_MAIN_NOT_LAST)
-    heavy_head = "off" if qs == "off" or found & light_heads else "on"
-
-    misfit = (
-        STRESS_IN_WEAK_POSITION | SILENT_FOOT * sec_stress | (FOOT_BEFORE_MAIN if main == "left" else FOOT_AFTER_MAIN)
+    misfits = [stress_in_weak_position, foot_after_main if main_right else foot_before_main]
+    if sec_stress:
+        misfits.append(unstressed_foot)
+    spec = _set_feet(heard, spec._replace(bounded=_switch(bounded)), misfits)
+    return spec._replace(
+        main="right" if main_right else "left",
+        heavy_head=_switch(not light_heads),
+        degenerate=_switch(heard.shows(stressed_degenerate_foot, spec)),
+        sec_stress=_switch(sec_stress),
     )
-    trials = [(f, found >> FOOTING_BITS * number) for number, f in enumerate(FOOTINGS, 1) if f[0] == bounded]
-    # A footing that fits with full feet alone goes before one that needs degenerate feet.
-    (_, direction, foot), against = min(trials, key=lambda t: (bool(t[1] & misfit), t[1] & LONE_LIGHT_STRESSED))
-    degenerate = "on" if against & LONE_LIGHT_STRESSED else "off"
-    sec = "on" if sec_stress else "off"
-    return Specification(main, bounded, direction, foot, qs, cvc, heavy_head, xm, xm_dir, degenerate, sec).id
+
+
+def _set_extrametricality(heard: Evidence, spec: Specification) -> Specification:
+    """Set aside an edge that has never been stressed, the right one if possible."""
+    trials = (spec._replace(xm="on", xm_dir=edge) for edge in ("right", "left"))
+    return next((trial for trial in trials if not heard.shows(stress_on_extrametrical, trial)), spec)
+
+
+def _set_feet(heard: Evidence, spec: Specification, misfits: list[Cue]) -> Specification:
+    """The first footing that fits. One that does so with full feet alone goes before one with degenerate feet."""
+    directions = ("l-to-r", "r-to-l") if spec.bounded == "on" else ("l-to-r",)
+    trials = [spec._replace(foot=foot, dir=direction) for foot in ("trochee", "iamb") for direction in directions]
+    fitting = [trial for trial in trials if not any(heard.shows(cue, trial) for cue in misfits)] or trials
+    return next((trial for trial in fitting if not heard.shows(stressed_degenerate_foot, trial)), fitting[0])
+
+
+def _switch(on: bool) -> str:
+    return "on" if on else "off"
