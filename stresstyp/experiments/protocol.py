@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stresstyp.experiments.tasks import Exam
+from stresstyp.experiments.tasks import ConvergenceTest
 from stresstyp.learners.kernels.compiled import Booleans, Floats, Integers, Seeds, inlined, stack_integers
 from stresstyp.learners.kernels.layouts import likeliest_specification, sample_specification
 from stresstyp.learners.kernels.match_sets import contains
@@ -84,37 +84,39 @@ def note_stop(outcomes: Outcomes, run: int, schedule: Schedule, stop: int) -> No
 
 
 @inlined
-def admit_sample(exam: Exam, specification: int, wrong: Integers, count: int) -> int:
+def admit_sample(test: ConvergenceTest, specification: int, wrong: Integers, count: int) -> int:
     """Add a test sample to the `count` wrong ones so far. Returns the new count, or -1 if the test fails.
 
     The test allows each datum one miss in 100 samples, so it fails just when two miss the same datum.
     """
-    if exam.correct[specification]:
+    if test.correct[specification]:
         return count
-    row = exam.rows[specification]
+    row = test.rows[specification]
     for earlier in range(count):
         if wrong[earlier] == row:
             return -1
-        for datum in exam.data:
-            if not contains(exam.members, datum, row) and not contains(exam.members, datum, wrong[earlier]):
+        for datum in test.data:
+            if not contains(test.members, datum, row) and not contains(test.members, datum, wrong[earlier]):
                 return -1
     wrong[count] = row
     return count + 1
 
 
 @inlined
-def check_grammar(outcomes: Outcomes, run: int, schedule: Schedule, stop: int, exam: Exam, stream: Seeds) -> bool:
+def check_grammar(
+    outcomes: Outcomes, run: int, schedule: Schedule, stop: int, test: ConvergenceTest, stream: Seeds
+) -> bool:
     """Pause a run whose grammar is independent probabilities: record it, and test it if a check is due."""
     note_stop(outcomes, run, schedule, stop)
     grammar = outcomes.grammars[run]
-    outcomes.specifications[run] = likeliest_specification(exam.layout, grammar)
+    outcomes.specifications[run] = likeliest_specification(test.layout, grammar)
     if not schedule.checked[stop]:
         return False
 
     wrong = stack_integers(TEST_SAMPLES)
     count = 0
     for _ in range(TEST_SAMPLES):
-        count = admit_sample(exam, sample_specification(exam.layout, grammar, stream), wrong, count)
+        count = admit_sample(test, sample_specification(test.layout, grammar, stream), wrong, count)
         if count < 0:
             return False
     outcomes.converged[run] = True
@@ -123,14 +125,14 @@ def check_grammar(outcomes: Outcomes, run: int, schedule: Schedule, stop: int, e
 
 @inlined
 def check_specification(
-    outcomes: Outcomes, run: int, schedule: Schedule, stop: int, exam: Exam, specification: int
+    outcomes: Outcomes, run: int, schedule: Schedule, stop: int, test: ConvergenceTest, specification: int
 ) -> bool:
     """Pause a run whose grammar is one specification. All 100 test samples would be that one."""
     if specification != outcomes.specifications[run]:
         outcomes.specifications[run] = specification
         for column in range(outcomes.grammars.shape[1]):
-            outcomes.grammars[run, column] = exam.layout.settings[specification] >> exam.layout.columns[column] & 1
+            outcomes.grammars[run, column] = test.layout.settings[specification] >> test.layout.columns[column] & 1
     note_stop(outcomes, run, schedule, stop)
-    passed = bool(schedule.checked[stop] and exam.correct[specification])
+    passed = bool(schedule.checked[stop] and test.correct[specification])
     outcomes.converged[run] = passed
     return passed

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from stresstyp.learners.kernels.compiled import Booleans, Floats, Integers, inlined, kernel
-from stresstyp.learners.kernels.random_numbers import Urn, fill_urn
+from stresstyp.learners.kernels.random_numbers import AliasTable, make_alias_table
 from stresstyp.ot.automata import Automata, make_automata
 from stresstyp.ot.factorial import FactorialLanguage, factorial_typology
 from stresstyp.ot.overt_automata import OvertAutomata, make_overt_automata
@@ -150,8 +150,8 @@ class RankingTask:
         return self.tableaux.form_tableaux[self.forms]
 
     @cached_property
-    def urn(self) -> Urn:
-        return fill_urn(self.shares)
+    def alias_table(self) -> AliasTable:
+        return make_alias_table(self.shares)
 
     @cached_property
     def test(self) -> RankingTest:

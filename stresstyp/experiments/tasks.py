@@ -13,13 +13,13 @@ from stresstyp.errors import StresstypError
 from stresstyp.learners.kernels.compiled import Booleans, Floats, Integers
 from stresstyp.learners.kernels.layouts import Layout, make_layout
 from stresstyp.learners.kernels.match_sets import MatchSets, Members, distinct_sets
-from stresstyp.learners.kernels.random_numbers import Urn, fill_urn
+from stresstyp.learners.kernels.random_numbers import AliasTable, make_alias_table
 from stresstyp.theories.space import MAX_SETTINGS, MAX_SPECIFICATIONS
 
 OPEN = -1
 
 
-class Exam(NamedTuple):
+class ConvergenceTest(NamedTuple):
     """What the convergence test needs. No learner's update may look at `data` or `correct`."""
 
     layout: Layout
@@ -106,13 +106,13 @@ class Task:
         return [each / each.sum() for each in weights]
 
     @cached_property
-    def urn(self) -> Urn:
-        return fill_urn(self.shares)
+    def alias_table(self) -> AliasTable:
+        return make_alias_table(self.shares)
 
     @cached_property
-    def exam(self) -> Exam:
+    def test(self) -> ConvergenceTest:
         sets, tested = self.sets, self.data[self.tested]
-        return Exam(sets.layout, sets.rows, sets.members, tested, sets.shared_by(tested))
+        return ConvergenceTest(sets.layout, sets.rows, sets.members, tested, sets.shared_by(tested))
 
     @cached_property
     def error_rates(self) -> Floats:

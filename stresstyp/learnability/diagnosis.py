@@ -188,7 +188,7 @@ def _blame_settings(
 def _count_local_optima(space: Space, failures: Sequence[Failure], task: Task) -> int:
     """The settled runs whose final specification is wrong, yet errs no less after any one change."""
     rates, count = task.error_rates, 0
-    for end in (each.specification for each in failures if each.settled and not task.exam.correct[each.specification]):
+    for end in (each.specification for each in failures if each.settled and not task.test.correct[each.specification]):
         neighbours = [other for parameter in range(len(space.sizes)) for other in space.neighbours(end, parameter)]
         # Equal error rates may differ in their last digits, having been summed over different words.
         count += bool(rates[neighbours].min() >= rates[end] * (1 - 1e-9))

@@ -31,7 +31,7 @@ class Traps(NamedTuple):
 def solve_traps(task: Task) -> Traps:
     """For a task without noise, in which a specification that matches every datum is never left."""
     neighbours, kept = all_moves(task)
-    size, correct = len(kept), task.exam.correct
+    size, correct = len(kept), task.test.correct
     possible = kept > 0
     sources, targets = np.nonzero(possible)[0], neighbours[possible]
     # Staying put only delays, so the chain of the moves alone ends in the same places.

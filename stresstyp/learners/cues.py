@@ -9,7 +9,7 @@ import numpy as np
 
 from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes, check_specification
 from stresstyp.experiments.stress_tasks import StressTask
-from stresstyp.experiments.tasks import Exam
+from stresstyp.experiments.tasks import ConvergenceTest
 from stresstyp.learners.kernels.compiled import Booleans, Integers, Seeds, kernel
 from stresstyp.learners.kernels.random_numbers import NEVER, first_hearings
 from stresstyp.theories.dresher_kaye.cues import Cue, Likeness, analyse, set_parameters
@@ -31,7 +31,7 @@ def train(task: StressTask, settings: Mapping[str, float], seeds: Seeds, schedul
             heard.now, heard.next_change = int(schedule.stops[stop]), NEVER
             chosen[stop:] = set_parameters(heard).id
             stop = int(schedule.stops.searchsorted(heard.next_change))
-        _check(chosen, run, task.exam, schedule, outcomes)
+        _check(chosen, run, task.test, schedule, outcomes)
     return outcomes
 
 
@@ -110,7 +110,7 @@ class Hearing:
 
 
 @kernel
-def _check(specifications: Integers, run: int, exam: Exam, schedule: Schedule, outcomes: Outcomes) -> None:
+def _check(specifications: Integers, run: int, test: ConvergenceTest, schedule: Schedule, outcomes: Outcomes) -> None:
     for stop in range(len(specifications)):
-        if check_specification(outcomes, run, schedule, stop, exam, specifications[stop]):
+        if check_specification(outcomes, run, schedule, stop, test, specifications[stop]):
             break

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes, check_grammar
-from stresstyp.experiments.tasks import Exam, Task
+from stresstyp.experiments.tasks import ConvergenceTest, Task
 from stresstyp.learners.kernels.compiled import Seeds, kernel
 from stresstyp.learners.kernels.expectation import Model, make_model, sampled_matches, unpack, update
 from stresstyp.learners.kernels.lanes import load
@@ -12,21 +12,27 @@ from stresstyp.learners.kernels.random_numbers import draw
 
 def train(task: Task, settings: Mapping[str, float], seeds: Seeds, schedule: Schedule) -> Outcomes:
     outcomes = blank_outcomes(len(seeds), task.columns, schedule)
-    _learn(make_model(task), task.exam, settings["rate"], int(settings["samples"]), seeds.copy(), schedule, outcomes)
+    _learn(make_model(task), task.test, settings["rate"], int(settings["samples"]), seeds.copy(), schedule, outcomes)
     return outcomes
 
 
 @kernel
 def _learn(
-    model: Model, exam: Exam, rate: float, samples: int, streams: Seeds, schedule: Schedule, outcomes: Outcomes
+    model: Model,
+    test: ConvergenceTest,
+    rate: float,
+    samples: int,
+    streams: Seeds,
+    schedule: Schedule,
+    outcomes: Outcomes,
 ) -> None:
     for run in range(len(streams)):
         stream = streams[run : run + 1]
         grammar = load(model.start, 0, model.blocks)
         for stop in range(len(schedule.stops)):
             for _ in range(outcomes.iterations[run], schedule.stops[stop]):
-                matches = sampled_matches(model, grammar, draw(stream, model.urn), samples, stream)
+                matches = sampled_matches(model, grammar, draw(stream, model.alias_table), samples, stream)
                 grammar = update(model, grammar, matches, rate)
-            unpack(model, grammar, exam.layout, outcomes.grammars[run])
-            if check_grammar(outcomes, run, schedule, stop, exam, stream):
+            unpack(model, grammar, test.layout, outcomes.grammars[run])
+            if check_grammar(outcomes, run, schedule, stop, test, stream):
                 break

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes, check_grammar
-from stresstyp.experiments.tasks import Exam, Task
+from stresstyp.experiments.tasks import ConvergenceTest, Task
 from stresstyp.learners.kernels.compiled import Seeds, kernel
 from stresstyp.learners.kernels.expectation import Model, exact_matches, make_model, unpack, update
 from stresstyp.learners.kernels.lanes import load
@@ -12,19 +12,21 @@ from stresstyp.learners.kernels.random_numbers import draw
 
 def train(task: Task, settings: Mapping[str, float], seeds: Seeds, schedule: Schedule) -> Outcomes:
     outcomes = blank_outcomes(len(seeds), task.columns, schedule)
-    _learn(make_model(task), task.exam, settings["rate"], seeds.copy(), schedule, outcomes)
+    _learn(make_model(task), task.test, settings["rate"], seeds.copy(), schedule, outcomes)
     return outcomes
 
 
 @kernel
-def _learn(model: Model, exam: Exam, rate: float, streams: Seeds, schedule: Schedule, outcomes: Outcomes) -> None:
+def _learn(
+    model: Model, test: ConvergenceTest, rate: float, streams: Seeds, schedule: Schedule, outcomes: Outcomes
+) -> None:
     for run in range(len(streams)):
         stream = streams[run : run + 1]
         grammar = load(model.start, 0, model.blocks)
         for stop in range(len(schedule.stops)):
             for _ in range(outcomes.iterations[run], schedule.stops[stop]):
-                matches = exact_matches(model, grammar, draw(stream, model.urn))
+                matches = exact_matches(model, grammar, draw(stream, model.alias_table))
                 grammar = update(model, grammar, matches, rate)
-            unpack(model, grammar, exam.layout, outcomes.grammars[run])
-            if check_grammar(outcomes, run, schedule, stop, exam, stream):
+            unpack(model, grammar, test.layout, outcomes.grammars[run])
+            if check_grammar(outcomes, run, schedule, stop, test, stream):
                 break

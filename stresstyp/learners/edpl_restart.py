@@ -9,7 +9,7 @@ surprising, restarts die away and it turns into the exact EDPL.
 from collections.abc import Mapping
 
 from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes, check_grammar
-from stresstyp.experiments.tasks import Exam, Task
+from stresstyp.experiments.tasks import ConvergenceTest, Task
 from stresstyp.learners.kernels.compiled import Seeds, inlined, kernel
 from stresstyp.learners.kernels.expectation import SCALE, Model, exact_matches, make_model, unpack, update
 from stresstyp.learners.kernels.lanes import Blocks, Lanes, block_sums, last_lane, load
@@ -22,7 +22,7 @@ GROWTH = 1.02
 
 def train(task: Task, settings: Mapping[str, float], seeds: Seeds, schedule: Schedule) -> Outcomes:
     outcomes = blank_outcomes(len(seeds), task.columns, schedule)
-    _learn(make_model(task), task.exam, settings["rate"], settings["patience"], seeds.copy(), schedule, outcomes)
+    _learn(make_model(task), task.test, settings["rate"], settings["patience"], seeds.copy(), schedule, outcomes)
     return outcomes
 
 
@@ -36,18 +36,24 @@ def _random_grammar(stream: Seeds, blocks: Blocks) -> Lanes:
 
 @kernel
 def _learn(
-    model: Model, exam: Exam, first_rate: float, patience: float, streams: Seeds, schedule: Schedule, outcomes: Outcomes
+    model: Model,
+    test: ConvergenceTest,
+    first_rate: float,
+    patience: float,
+    streams: Seeds,
+    schedule: Schedule,
+    outcomes: Outcomes,
 ) -> None:
     for run in range(len(streams)):
         stream = streams[run : run + 1]
         grammar, surprise, factor = load(model.start, 0, model.blocks), 0.0, 1.0
         for stop in range(len(schedule.stops)):
             for _ in range(outcomes.iterations[run], schedule.stops[stop]):
-                matches = exact_matches(model, grammar, draw(stream, model.urn))
+                matches = exact_matches(model, grammar, draw(stream, model.alias_table))
                 grammar = update(model, grammar, matches, FINAL_RATE + (first_rate - FINAL_RATE) / factor)
                 surprise += 1.0 - last_lane(matches)
                 if surprise > patience * factor:
                     grammar, surprise, factor = _random_grammar(stream, model.blocks), 0.0, factor * GROWTH
-            unpack(model, grammar, exam.layout, outcomes.grammars[run])
-            if check_grammar(outcomes, run, schedule, stop, exam, stream):
+            unpack(model, grammar, test.layout, outcomes.grammars[run])
+            if check_grammar(outcomes, run, schedule, stop, test, stream):
                 break

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from stresstyp.experiments.protocol import TEST_SAMPLES, Outcomes, Schedule, admit_sample, blank_outcomes, note_stop
-from stresstyp.experiments.tasks import Exam, Task
+from stresstyp.experiments.tasks import ConvergenceTest, Task
 from stresstyp.learners.kernels.compiled import Floats, Integers, Seeds, inlined, kernel, stack_integers
 from stresstyp.learners.kernels.layouts import Layout
 from stresstyp.learners.kernels.match_sets import contains
@@ -18,16 +18,16 @@ from stresstyp.learners.kernels.random_numbers import below, first_hearings
 def train(task: Task, settings: Mapping[str, float], seeds: Seeds, schedule: Schedule) -> Outcomes:
     outcomes = blank_outcomes(len(seeds), task.columns, schedule)
     classes = np.zeros(len(task.sets.rows), np.int64) if task.classes is None else np.array(task.classes, np.int64)
-    _learn(task.data, task.shares, classes, task.exam, seeds.copy(), schedule, outcomes)
+    _learn(task.data, task.shares, classes, task.test, seeds.copy(), schedule, outcomes)
     return outcomes
 
 
 @inlined
-def _narrow(kept: Integers, exam: Exam, datum: int) -> int:
+def _narrow(kept: Integers, test: ConvergenceTest, datum: int) -> int:
     """Move the specifications that match to the front, and return how many remain."""
     remaining = 0
     for specification in kept:
-        if contains(exam.members, datum, exam.rows[specification]):
+        if contains(test.members, datum, test.rows[specification]):
             kept[remaining] = specification
             remaining += 1
     return remaining or len(kept)
@@ -43,10 +43,10 @@ def _note_shares(kept: Integers, layout: Layout, grammar: Floats) -> None:
 
 
 @inlined
-def _passes(kept: Integers, exam: Exam, stream: Seeds) -> bool:
+def _passes(kept: Integers, test: ConvergenceTest, stream: Seeds) -> bool:
     wrong, misses = stack_integers(TEST_SAMPLES), 0
     for _ in range(TEST_SAMPLES):
-        misses = admit_sample(exam, kept[below(stream, len(kept))], wrong, misses)
+        misses = admit_sample(test, kept[below(stream, len(kept))], wrong, misses)
         if misses < 0:
             return False
     return True
@@ -70,23 +70,29 @@ def _representative(kept: Integers, classes: Integers, counts: Integers, choice:
 
 @kernel
 def _learn(
-    data: Integers, shares: Floats, classes: Integers, exam: Exam, seeds: Seeds, schedule: Schedule, outcomes: Outcomes
+    data: Integers,
+    shares: Floats,
+    classes: Integers,
+    test: ConvergenceTest,
+    seeds: Seeds,
+    schedule: Schedule,
+    outcomes: Outcomes,
 ) -> None:
     counts = np.zeros(classes.max() + 1, np.int64)
     for run in range(len(seeds)):
         stream = seeds[run : run + 1].copy()
         order, times = first_hearings(stream, shares)
-        kept = np.arange(len(exam.rows))
+        kept = np.arange(len(test.rows))
         count, heard, noted = len(kept), 0, 0
         for stop in range(len(schedule.stops)):
             while heard < len(order) and times[heard] <= schedule.stops[stop]:
-                count = _narrow(kept[:count], exam, data[order[heard]])
+                count = _narrow(kept[:count], test, data[order[heard]])
                 heard += 1
             if count != noted:
-                _note_shares(kept[:count], exam.layout, outcomes.grammars[run])
+                _note_shares(kept[:count], test.layout, outcomes.grammars[run])
                 noted = count
             note_stop(outcomes, run, schedule, stop)
-            if schedule.checked[stop] and _passes(kept[:count], exam, stream):
+            if schedule.checked[stop] and _passes(kept[:count], test, stream):
                 outcomes.converged[run] = True
                 break
         # Systems that the input cannot tell apart get equal shares of the runs that converge.

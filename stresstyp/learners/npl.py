@@ -8,7 +8,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes
-from stresstyp.experiments.tasks import Exam, Task
+from stresstyp.experiments.tasks import ConvergenceTest, Task
 from stresstyp.learners.kernels.compiled import Seeds, inlined, kernel
 from stresstyp.learners.kernels.lanes import (
     Lanes,
@@ -41,7 +41,7 @@ def train(task: Task, settings: Mapping[str, float], seeds: Seeds, schedule: Sch
     chances, counters = (aligned_rows(len(seeds), len(sampler.start), np.uint32) for _ in range(2))
     chances[:] = np.round(sampler.start * CERTAIN)
     retained = round((1 - settings["rate"]) * 2**32)
-    _learn(sampler, task.exam, retained, int(settings["batch"]), chances, counters, schedule, outcomes)
+    _learn(sampler, task.test, retained, int(settings["batch"]), chances, counters, schedule, outcomes)
     return outcomes
 
 
@@ -117,7 +117,7 @@ def _batch_step(
 @kernel
 def _learn(
     sampler: Sampler,
-    exam: Exam,
+    test: ConvergenceTest,
     retained: int,
     batch: int,
     grammars: Words,
@@ -138,7 +138,7 @@ def _learn(
         for row in range(going - 1, -1, -1):
             for column in range(outcomes.grammars.shape[1]):
                 outcomes.grammars[sampler.runs[row], column] = grammars[row, column] / CERTAIN
-            if check_row(sampler, row, outcomes, schedule, stop, exam):
+            if check_row(sampler, row, outcomes, schedule, stop, test):
                 going -= 1
                 move_row(sampler, (grammars, counters), going, row)
         if not going:

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes
-from stresstyp.experiments.tasks import Exam, Task
+from stresstyp.experiments.tasks import ConvergenceTest, Task
 from stresstyp.learners.kernels.compiled import Seeds, inlined, kernel
 from stresstyp.learners.kernels.lanes import Blocks, aligned_rows, load, make_blocks, store
 from stresstyp.learners.kernels.reinforcement import (
@@ -35,7 +35,7 @@ def train(task: Task, settings: Mapping[str, float], seeds: Seeds, schedule: Sch
     prior = np.round(sampler.start * sampler.sizes * ONE_REWARD)
     even, odd = (aligned_rows(len(seeds), len(prior) // 2, np.uint64) for _ in range(2))
     even[:], odd[:] = prior[0::2], prior[1::2]
-    _learn(sampler, task.exam, (even, odd), make_blocks([len(prior) // 2]), schedule, outcomes)
+    _learn(sampler, task.test, (even, odd), make_blocks([len(prior) // 2]), schedule, outcomes)
     return outcomes
 
 
@@ -54,7 +54,9 @@ def _step(sampler: Sampler, going: int, counts: Counts, half: Blocks, heard: int
 
 
 @kernel
-def _learn(sampler: Sampler, exam: Exam, counts: Counts, half: Blocks, schedule: Schedule, outcomes: Outcomes) -> None:
+def _learn(
+    sampler: Sampler, test: ConvergenceTest, counts: Counts, half: Blocks, schedule: Schedule, outcomes: Outcomes
+) -> None:
     start, going = 0, len(sampler.runs)
     for stop in range(len(schedule.stops)):
         for heard in range(start, schedule.stops[stop]):
@@ -65,7 +67,7 @@ def _learn(sampler: Sampler, exam: Exam, counts: Counts, half: Blocks, schedule:
             for column in range(outcomes.grammars.shape[1]):
                 count = (counts[1] if column % 2 else counts[0])[row, column // 2]
                 outcomes.grammars[sampler.runs[row], column] = count / ONE_REWARD / (start + sampler.sizes[column])
-            if check_row(sampler, row, outcomes, schedule, stop, exam):
+            if check_row(sampler, row, outcomes, schedule, stop, test):
                 going -= 1
                 move_row(sampler, counts, going, row)
         if not going:

@@ -11,7 +11,7 @@ from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes, n
 from stresstyp.experiments.ranking_grammars import Ranking
 from stresstyp.experiments.ranking_tasks import RankingTask
 from stresstyp.learners.kernels.compiled import Booleans, Floats, Seeds, kernel
-from stresstyp.learners.kernels.random_numbers import Urn, draw, fill_urn, trials_until
+from stresstyp.learners.kernels.random_numbers import AliasTable, draw, make_alias_table, trials_until
 
 GRAMMAR = Ranking("Constraints below")
 
@@ -21,13 +21,15 @@ def train(task: RankingTask, settings: Mapping[str, float], seeds: Seeds, schedu
     error_rates = np.where(task.matches, 0.0, task.shares[:, np.newaxis] / task.shares.sum()).sum(axis=0)
     correct = (languages.outputs[:, test.tableaux] == test.outputs).all(axis=1)
     outcomes = blank_outcomes(len(seeds), task.tableaux.constraints, schedule)
-    _search(fill_urn(languages.shares), languages.values, error_rates, correct, seeds.copy(), schedule, outcomes)
+    _search(
+        make_alias_table(languages.shares), languages.values, error_rates, correct, seeds.copy(), schedule, outcomes
+    )
     return outcomes
 
 
 @kernel
 def _search(
-    urn: Urn,
+    alias_table: AliasTable,
     values: Floats,
     error_rates: Floats,
     correct: Booleans,
@@ -41,7 +43,7 @@ def _search(
         for stop in range(len(schedule.stops)):
             # Nothing happens between errors, and the wait for the next is geometric, so jump to it.
             while next_error <= schedule.stops[stop]:
-                language = draw(stream, urn)
+                language = draw(stream, alias_table)
                 next_error += trials_until(stream, error_rates[language])
             for constraint in range(values.shape[1]):
                 outcomes.grammars[run, constraint] = values[language, constraint]

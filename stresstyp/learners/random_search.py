@@ -3,19 +3,19 @@
 from collections.abc import Mapping
 
 from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes, check_specification
-from stresstyp.experiments.tasks import Exam, Task
+from stresstyp.experiments.tasks import ConvergenceTest, Task
 from stresstyp.learners.kernels.compiled import Floats, Seeds, kernel
 from stresstyp.learners.kernels.random_numbers import below, trials_until
 
 
 def train(task: Task, settings: Mapping[str, float], seeds: Seeds, schedule: Schedule) -> Outcomes:
     outcomes = blank_outcomes(len(seeds), task.columns, schedule)
-    _search(task.error_rates, task.exam, seeds.copy(), schedule, outcomes)
+    _search(task.error_rates, task.test, seeds.copy(), schedule, outcomes)
     return outcomes
 
 
 @kernel
-def _search(error_rates: Floats, exam: Exam, streams: Seeds, schedule: Schedule, outcomes: Outcomes) -> None:
+def _search(error_rates: Floats, test: ConvergenceTest, streams: Seeds, schedule: Schedule, outcomes: Outcomes) -> None:
     for run in range(len(streams)):
         stream = streams[run : run + 1]
         specification = below(stream, len(error_rates))
@@ -25,5 +25,5 @@ def _search(error_rates: Floats, exam: Exam, streams: Seeds, schedule: Schedule,
             while next_error <= schedule.stops[stop]:
                 specification = below(stream, len(error_rates))
                 next_error += trials_until(stream, error_rates[specification])
-            if check_specification(outcomes, run, schedule, stop, exam, specification):
+            if check_specification(outcomes, run, schedule, stop, test, specification):
                 break

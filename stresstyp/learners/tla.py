@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes, check_specification
-from stresstyp.experiments.tasks import Exam, Task
+from stresstyp.experiments.tasks import ConvergenceTest, Task
 from stresstyp.learners.kernels.chain import Chain, count_moves, find_moves, make_chain
 from stresstyp.learners.kernels.compiled import Booleans, Floats, Integers, Seeds, inlined, kernel
 from stresstyp.learners.kernels.random_numbers import below, trials_until, uniform
@@ -13,7 +13,7 @@ from stresstyp.learners.kernels.random_numbers import below, trials_until, unifo
 
 def train(task: Task, settings: Mapping[str, float], seeds: Seeds, schedule: Schedule) -> Outcomes:
     outcomes = blank_outcomes(len(seeds), task.columns, schedule)
-    _walk(make_chain(task), count_moves(task), task.exam, seeds.copy(), schedule, outcomes)
+    _walk(make_chain(task), count_moves(task), task.test, seeds.copy(), schedule, outcomes)
     return outcomes
 
 
@@ -30,7 +30,9 @@ def _chance_of_moving(chain: Chain, specification: int, seen: Booleans, targets:
 
 
 @kernel
-def _walk(chain: Chain, moves: int, exam: Exam, streams: Seeds, schedule: Schedule, outcomes: Outcomes) -> None:
+def _walk(
+    chain: Chain, moves: int, test: ConvergenceTest, streams: Seeds, schedule: Schedule, outcomes: Outcomes
+) -> None:
     size = len(chain.rows)
     seen, targets, cumulative = np.zeros(size, np.bool_), np.empty((size, moves), np.int64), np.empty((size, moves))
     for run in range(len(streams)):
@@ -45,5 +47,5 @@ def _walk(chain: Chain, moves: int, exam: Exam, streams: Seeds, schedule: Schedu
                     move += 1
                 specification = targets[specification, move]
                 next_move += trials_until(stream, _chance_of_moving(chain, specification, seen, targets, cumulative))
-            if check_specification(outcomes, run, schedule, stop, exam, specification):
+            if check_specification(outcomes, run, schedule, stop, test, specification):
                 break

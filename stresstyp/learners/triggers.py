@@ -8,7 +8,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes, check_grammar
-from stresstyp.experiments.tasks import OPEN, Exam, Task, agreed_settings
+from stresstyp.experiments.tasks import OPEN, ConvergenceTest, Task, agreed_settings
 from stresstyp.learners.kernels.compiled import Floats, Integers, Seeds, inlined, kernel
 from stresstyp.learners.kernels.layouts import Layout
 from stresstyp.learners.kernels.random_numbers import first_hearings
@@ -17,7 +17,7 @@ from stresstyp.learners.kernels.random_numbers import first_hearings
 def train(task: Task, settings: Mapping[str, float], seeds: Seeds, schedule: Schedule) -> Outcomes:
     outcomes = blank_outcomes(len(seeds), task.columns, schedule)
     outcomes.grammars[:] = 1 / np.repeat(task.sizes, task.sizes)[task.sets.layout.columns]
-    _learn(agreed_settings(task), task.shares, task.exam, seeds.copy(), schedule, outcomes)
+    _learn(agreed_settings(task), task.shares, task.test, seeds.copy(), schedule, outcomes)
     return outcomes
 
 
@@ -30,7 +30,7 @@ def _fix(layout: Layout, grammar: Floats, parameter: int, fixed: int) -> None:
 
 @kernel
 def _learn(
-    agreed: Integers, shares: Floats, exam: Exam, streams: Seeds, schedule: Schedule, outcomes: Outcomes
+    agreed: Integers, shares: Floats, test: ConvergenceTest, streams: Seeds, schedule: Schedule, outcomes: Outcomes
 ) -> None:
     for run in range(len(streams)):
         stream, fixed = streams[run : run + 1], np.zeros(agreed.shape[1], np.bool_)
@@ -41,7 +41,7 @@ def _learn(
                 for parameter, value in enumerate(agreed[order[heard]]):
                     if value != OPEN and not fixed[parameter]:
                         fixed[parameter] = True
-                        _fix(exam.layout, outcomes.grammars[run], parameter, value)
+                        _fix(test.layout, outcomes.grammars[run], parameter, value)
                 heard += 1
-            if check_grammar(outcomes, run, schedule, stop, exam, stream):
+            if check_grammar(outcomes, run, schedule, stop, test, stream):
                 break

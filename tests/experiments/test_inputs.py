@@ -60,11 +60,11 @@ def test_noise_is_the_stress_of_a_random_specification_and_is_not_tested():
     for spec in (0, 391, 1935):
         noisy, clean = (stresses != stresses[:, [spec]]).mean(), (stresses[:, spec] != "10").mean()
         assert task.error_rates[spec] == pytest.approx(0.2 * noisy + 0.8 * clean)
-    assert task.exam.correct.tolist() == (stresses == "10").all(axis=0).tolist()
+    assert task.test.correct.tolist() == (stresses == "10").all(axis=0).tolist()
 
 
 def test_convergence_is_judged_on_the_words_that_can_be_heard():
-    assert Trainer(Experiment.of("random", make_inputs(length_weights="1=1"))).task(192).exam.correct.all()
+    assert Trainer(Experiment.of("random", make_inputs(length_weights="1=1"))).task(192).test.correct.all()
 
 
 @pytest.mark.parametrize(

@@ -7,12 +7,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from stresstyp.phonology.outputs import Outputs
 
 import literal
 from stresstyp import StresstypError, Task, learn
 from stresstyp.experiments.stress_tasks import Corpus, list_task, system_task
 from stresstyp.experiments.tasks import agreed_settings, specification_probabilities, value_chances
+from stresstyp.phonology.outputs import Outputs
 
 SIZES = (3, 2, 4)
 VALUES = np.array([literal.values_of(spec, SIZES) for spec in range(24)])
@@ -47,7 +47,7 @@ def test_a_systems_task_has_the_errors_of_each_specification(noise):
     task = system_task(corpus, 13, shares, noise)
     against = np.array([(codes != row) @ shares for row in codes])
     assert task.error_rates == pytest.approx((1 - noise) * against[13] + noise * against.mean(axis=0))
-    assert np.flatnonzero(task.exam.correct).tolist() == [4, 13, 22]
+    assert np.flatnonzero(task.test.correct).tolist() == [4, 13, 22]
 
 
 def test_a_word_list_may_ignore_secondary_stress_and_have_impossible_words():

@@ -180,7 +180,7 @@ def test_the_convergence_test_allows_one_miss_in_100_on_each_word():
     task, schedule = Task.from_matches(2, [[1, 3], [2, 3]]), make_schedule(100, sparse=False)
     outcomes, stream = blank_outcomes(1, 2, schedule), np.array([7], np.uint64)
     outcomes.grammars[:] = 0.99
-    passed = sum(check_grammar(outcomes, 0, schedule, 0, task.exam, stream) for _ in range(5000))
+    passed = sum(check_grammar(outcomes, 0, schedule, 0, task.test, stream) for _ in range(5000))
     assert stats.binomtest(passed, 5000, stats.binom.cdf(1, 100, 0.01) ** 2).pvalue > ALPHA
 
 
@@ -190,7 +190,7 @@ def test_the_convergence_test_samples_each_of_many_values():
     schedule = make_schedule(100, sparse=False)
     outcomes, stream = blank_outcomes(1, 8, schedule), np.array([7], np.uint64)
     outcomes.grammars[:] = [0.2, 0.4, 0.4, 0.7, 0.3, 0.29, 0.01, 0.4]
-    passed = sum(check_grammar(outcomes, 0, schedule, 0, task.exam, stream) for _ in range(5000))
+    passed = sum(check_grammar(outcomes, 0, schedule, 0, task.test, stream) for _ in range(5000))
     assert stats.binomtest(passed, 5000, stats.binom.cdf(1, 100, 0.01)).pvalue > ALPHA
     assert outcomes.specifications == [literal.number_of([1, 1, 3], SIZES)]
 
@@ -256,7 +256,7 @@ def test_traps_agree_with_a_dense_power_of_the_literal_chain():
                 for others in literal.neighbours(spec, task.sizes):
                     for changed in others:
                         step[spec, changed if row[changed] and not row[spec] else spec] += share / 3 / len(others)
-        reached = np.linalg.matrix_power(step, 2**14)[:, task.exam.correct].sum(axis=1)
+        reached = np.linalg.matrix_power(step, 2**14)[:, task.test.correct].sum(axis=1)
         solved = solve_traps(task)
         assert solved.success_probability == pytest.approx(reached.mean())
         assert solved.trapped.tolist() == (reached == 0).tolist()

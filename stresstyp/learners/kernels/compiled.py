@@ -1,5 +1,6 @@
 """How kernels are compiled, and the array types that they pass around."""
 
+import gc
 import logging
 import re
 import zlib
@@ -104,18 +105,24 @@ def stack_integers(typing: Any, length: Any) -> Any:
     return numba.types.CPointer(numba.types.int64)(length), generate
 
 
-class _CompilationNotice(event.Listener):  # type: ignore[misc]
-    """Numba raises this event only when it finds nothing in its cache."""
+class _Compilation(event.Listener):  # type: ignore[misc]
+    """Numba raises this event only when it finds nothing in its cache, and for one thread at a time."""
 
-    given = False
+    def __init__(self) -> None:
+        self._announced = False
+        self._collecting: list[bool] = []
 
     def on_start(self, compiling: event.Event) -> None:
-        if not self.given and compiling.data["dispatcher"].py_func.__module__.startswith("stresstyp."):
-            self.given = True
+        if not self._announced and compiling.data["dispatcher"].py_func.__module__.startswith("stresstyp."):
+            self._announced = True
             logging.getLogger("stresstyp").info("Compiling for this machine. It takes a few seconds, once.")
+        # The compiler makes so many lasting objects that looking for garbage among them takes a tenth of its time.
+        self._collecting.append(gc.isenabled())
+        gc.disable()
 
     def on_end(self, compiling: event.Event) -> None:
-        pass
+        if self._collecting.pop():
+            gc.enable()
 
 
-event.register("numba:compile", _CompilationNotice())
+event.register("numba:compile", _Compilation())

@@ -23,7 +23,7 @@ from stresstyp.learners.kernels.lanes import (
     where,
 )
 from stresstyp.learners.kernels.layouts import Layout
-from stresstyp.learners.kernels.random_numbers import Urn, uniform_lanes
+from stresstyp.learners.kernels.random_numbers import AliasTable, uniform_lanes
 
 SMOOTHING = 1e-250
 # The smoothing lets even the smallest probability recover, so all of a double's range matters. Grammars are
@@ -46,7 +46,7 @@ class Model(NamedTuple):
     blocks: Blocks
     """A block for each parameter, then at least one spare lane."""
     start: Floats
-    urn: Urn
+    alias_table: AliasTable
     diagrams: Diagrams
     scratch: Scratch
     grammar: Floats
@@ -65,7 +65,7 @@ def make_model(task: Task) -> Model:
     for first, size in zip(task.sets.layout.first_settings, task.sizes, strict=True):
         scratch.given[first : first + size, first : first + size] = np.eye(size)
     grammar = aligned_rows(1, width, np.float64)[0]
-    return Model(make_blocks([*task.sizes, *spare]), start, task.urn, diagrams, scratch, grammar)
+    return Model(make_blocks([*task.sizes, *spare]), start, task.alias_table, diagrams, scratch, grammar)
 
 
 @inlined

@@ -72,7 +72,7 @@ def trials_until(stream: Seeds, chance: float) -> int:
     return int(min(math.log1p(-point) / math.log1p(-chance), NEVER)) + 1
 
 
-class Urn(NamedTuple):
+class AliasTable(NamedTuple):
     """Walker's alias table: draws from any distribution in constant time."""
 
     keep: Floats
@@ -80,7 +80,7 @@ class Urn(NamedTuple):
 
 
 @kernel
-def fill_urn(shares: Floats) -> Urn:
+def make_alias_table(shares: Floats) -> AliasTable:
     size = len(shares)
     keep = np.empty(size)
     otherwise = np.empty(size, np.int64)
@@ -106,15 +106,15 @@ def fill_urn(shares: Floats) -> Urn:
             over += 1
             waiting[under] = large
             under += 1
-    return Urn(keep, otherwise)
+    return AliasTable(keep, otherwise)
 
 
 @inlined
-def draw(stream: Seeds, urn: Urn) -> int:
-    point = uniform(stream) * len(urn.keep)
+def draw(stream: Seeds, alias_table: AliasTable) -> int:
+    point = uniform(stream) * len(alias_table.keep)
     slot = int(point)
-    other: int = urn.otherwise[slot]
-    return slot if point - slot < urn.keep[slot] else other
+    other: int = alias_table.otherwise[slot]
+    return slot if point - slot < alias_table.keep[slot] else other
 
 
 @kernel

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stresstyp.experiments.protocol import Outcomes, Schedule, check_grammar
-from stresstyp.experiments.tasks import Exam, Task
+from stresstyp.experiments.tasks import ConvergenceTest, Task
 from stresstyp.learners.kernels.compiled import Floats, Integers, Seeds, inlined
 from stresstyp.learners.kernels.lanes import (
     Blocks,
@@ -142,15 +142,17 @@ def reward_sample(sampler: Sampler, row: int, margins: Lanes) -> int:
 
 
 @inlined
-def check_row(sampler: Sampler, row: int, outcomes: Outcomes, schedule: Schedule, stop: int, exam: Exam) -> bool:
+def check_row(
+    sampler: Sampler, row: int, outcomes: Outcomes, schedule: Schedule, stop: int, test: ConvergenceTest
+) -> bool:
     """`check_grammar` for a run whose row of `outcomes.grammars` has the chance of each value or a later one."""
     run = sampler.runs[row]
-    for parameter in range(len(exam.layout.sizes)):
-        origin, size = exam.layout.origins[parameter], exam.layout.sizes[parameter]
+    for parameter in range(len(test.layout.sizes)):
+        origin, size = test.layout.origins[parameter], test.layout.sizes[parameter]
         if size > 2:
             for column in range(origin, origin + size - 1):
                 outcomes.grammars[run, column] -= outcomes.grammars[run, column + 1]
-    return check_grammar(outcomes, run, schedule, stop, exam, sampler.streams[row : row + 1])
+    return check_grammar(outcomes, run, schedule, stop, test, sampler.streams[row : row + 1])
 
 
 @inlined
