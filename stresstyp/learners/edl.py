@@ -14,7 +14,7 @@ from stresstyp.experiments.ranking_grammars import ConstraintGrammar
 from stresstyp.experiments.ranking_tasks import MASTERY, OvertTableaux, RankingTask, RankingTest, ranking_outputs
 from stresstyp.learners.kernels.compiled import Floats, Integers, Seeds, inlined, kernel
 from stresstyp.learners.kernels.pairwise import LANES, PairSampler, draw_rankings, make_pair_sampler
-from stresstyp.learners.kernels.random_numbers import Urn, draw, uniform
+from stresstyp.learners.kernels.random_numbers import AliasTable, draw, uniform
 from stresstyp.ot.overt_automata import OvertAutomata
 
 SMOOTHING = 0.0001
@@ -28,7 +28,7 @@ def train(task: RankingTask, settings: Mapping[str, float], seeds: Seeds, schedu
     outcomes = blank_outcomes(len(seeds), len(sampler.dominations), schedule)
     outcomes.grammars[:] = 0.5
     rate, samples = float(settings["rate"]), int(settings["samples"])
-    _learn(task.automata, task.urn, task.test, rate, samples, seeds.copy(), schedule, sampler, outcomes)
+    _learn(task.automata, task.alias_table, task.test, rate, samples, seeds.copy(), schedule, sampler, outcomes)
     return outcomes
 
 
@@ -132,7 +132,7 @@ def _passes(test: RankingTest, chances: Floats, sampler: PairSampler, stream: Se
 @kernel
 def _learn(
     automata: OvertAutomata,
-    urn: Urn,
+    alias_table: AliasTable,
     test: RankingTest,
     rate: float,
     samples: int,
@@ -149,7 +149,9 @@ def _learn(
         stream, chances = streams[run : run + 1], outcomes.grammars[run]
         for stop in range(len(schedule.stops)):
             for _ in range(outcomes.iterations[run], schedule.stops[stop]):
-                matches = _count_matches(automata, draw(stream, urn), chances, samples, sampler, transitions, stream)
+                matches = _count_matches(
+                    automata, draw(stream, alias_table), chances, samples, sampler, transitions, stream
+                )
                 for pair in range(len(chances)):
                     first = (matches[2 * pair] + SMOOTHING) * chances[pair]
                     second = (matches[2 * pair + 1] + SMOOTHING) * (1 - chances[pair])

@@ -5,18 +5,18 @@ import numpy as np
 from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes, note_stop
 from stresstyp.experiments.ranking_tasks import RankingTask, RankingTest, all_correct
 from stresstyp.learners.kernels.compiled import Floats, Integers, Seeds, inlined, kernel
-from stresstyp.learners.kernels.random_numbers import Urn, draw
+from stresstyp.learners.kernels.random_numbers import AliasTable, draw
 from stresstyp.ot.evaluation import Workspace, make_workspace, produce
 from stresstyp.ot.gla import update_symmetric
 from stresstyp.ot.parsing import Parser, expected_parse, robust_parse
 from stresstyp.ot.settings import INITIAL_VALUE, NOISE
 
-Data = tuple[Urn, Integers, Integers]
+Data = tuple[AliasTable, Integers, Integers]
 """How often each datum is heard, its tableau and its overt form."""
 
 
 def learn_gradually(task: RankingTask, plasticity: float, seeds: Seeds, schedule: Schedule, expected: bool) -> Outcomes:
-    parser, data = task.tableaux.parser, (task.urn, task.inputs, task.forms)
+    parser, data = task.tableaux.parser, (task.alias_table, task.inputs, task.forms)
     outcomes = blank_outcomes(len(seeds), task.tableaux.constraints, schedule)
     _learn(
         parser,
@@ -69,9 +69,9 @@ def _hear(
     workspace: Workspace,
     stream: Seeds,
 ) -> None:
-    urn, tableaux, overt_forms = data
+    alias_table, tableaux, overt_forms = data
     for _ in range(count):
-        datum = draw(stream, urn)
+        datum = draw(stream, alias_table)
         tableau, overt_form = tableaux[datum], overt_forms[datum]
         generated = produce(parser.sets, tableau, values, noise, workspace, stream)
         # With the right overt form, robust parsing would find a candidate with the very same violations.

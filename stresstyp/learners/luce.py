@@ -12,7 +12,7 @@ from stresstyp.experiments.ranking_grammars import Ranking
 from stresstyp.experiments.ranking_tasks import RankingTask, RankingTest, all_correct
 from stresstyp.learners.kernels.compiled import Seeds, inlined, kernel
 from stresstyp.learners.kernels.elementary import exp, log
-from stresstyp.learners.kernels.random_numbers import Urn, draw, uniform
+from stresstyp.learners.kernels.random_numbers import AliasTable, draw, uniform
 from stresstyp.ot.luce import LuceWorkspace, make_luce_workspace, overt_chance
 from stresstyp.ot.overt_automata import OvertAutomata
 
@@ -35,7 +35,7 @@ def train(task: RankingTask, settings: Mapping[str, float], seeds: Seeds, schedu
 def learn_choices(task: RankingTask, rate: float, restarts: Restarts, seeds: Seeds, schedule: Schedule) -> Outcomes:
     outcomes = blank_outcomes(len(seeds), task.tableaux.constraints, schedule)
     work = make_luce_workspace(task.automata, task.tableaux.constraints)
-    _learn(task.automata, task.urn, task.test, float(rate), restarts, seeds.copy(), schedule, work, outcomes)
+    _learn(task.automata, task.alias_table, task.test, float(rate), restarts, seeds.copy(), schedule, work, outcomes)
     return outcomes
 
 
@@ -52,7 +52,7 @@ def _polar_normal(stream: Seeds) -> float:
 @kernel
 def _learn(
     automata: OvertAutomata,
-    urn: Urn,
+    alias_table: AliasTable,
     test: RankingTest,
     rate: float,
     restarts: Restarts,
@@ -66,7 +66,7 @@ def _learn(
         surprise, patience = 0.0, restarts.patience
         for stop in range(len(schedule.stops)):
             for _ in range(outcomes.iterations[run], schedule.stops[stop]):
-                factor, exponent = overt_chance(automata, draw(stream, urn), values, work)
+                factor, exponent = overt_chance(automata, draw(stream, alias_table), values, work)
                 for constraint in range(len(values)):
                     values[constraint] += rate * work.gradient[constraint]
                 surprise += 1 - (exp(exponent) if exponent else factor)

@@ -7,6 +7,7 @@ dozen nodes where the set may have a thousand members. Each setting has a lane.
 import threading
 from functools import cached_property
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,7 @@ from numpy.typing import NDArray
 from stresstyp.learners.kernels.compiled import Floats, Integers, inlined, kernel
 from stresstyp.learners.kernels.lanes import Blocks, Lanes, load, store, where
 from stresstyp.learners.kernels.layouts import Layout
+from stresstyp.learners.kernels.match_sets import MatchSets
 
 NO_MATCH, MATCH = 0, 1
 LEAVES = 2
@@ -70,6 +72,14 @@ class DiagramStore:
         count, root = _reduce(self._members[number], *self._order, self._nodes[start:])
         self._used += count
         self._spans[number] = start, self._used, root
+
+
+_stores: WeakKeyDictionary[MatchSets, DiagramStore] = WeakKeyDictionary()
+
+
+def diagrams_of(sets: MatchSets, numbers: Integers) -> Diagrams:
+    store = _stores.get(sets) or _stores.setdefault(sets, DiagramStore(sets.layout, sets.rows, sets.members))
+    return store.of(numbers)
 
 
 @kernel

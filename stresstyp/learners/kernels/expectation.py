@@ -10,7 +10,7 @@ import numpy as np
 
 from stresstyp.experiments.tasks import Task
 from stresstyp.learners.kernels.compiled import Floats, Seeds, inlined
-from stresstyp.learners.kernels.diagrams import LEAVES, MATCH, Diagrams, Scratch, match_chances
+from stresstyp.learners.kernels.diagrams import LEAVES, MATCH, Diagrams, Scratch, diagrams_of, match_chances
 from stresstyp.learners.kernels.lanes import (
     Blocks,
     Lanes,
@@ -58,7 +58,7 @@ def make_model(task: Task) -> Model:
     # Padding with more pairs lets binary spaces share their compiled code.
     spare = [2] * ((width - settings) // 2) if max(task.sizes) == 2 else [1] * (width - settings)
     start = np.concatenate([*task.initial_chances, *(np.full(size, 1 / size) for size in spare)]) * SCALE
-    diagrams = task.sets.diagrams.of(task.data)
+    diagrams = diagrams_of(task.sets, task.data)
     rows = (settings, settings + 1, LEAVES + int((diagrams.spans[:, 1] - diagrams.spans[:, 0]).max()))
     scratch = Scratch(*(aligned_rows(count, width, np.float64) for count in rows))
     scratch.given[:], scratch.weights[settings], scratch.values[MATCH] = -1, 1, 1

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stresstyp.learners.kernels.compiled import Booleans, Floats, Integers, inlined, kernel
-from stresstyp.learners.kernels.diagrams import DiagramStore
 from stresstyp.learners.kernels.layouts import make_layout
 
 Members = NDArray[np.uint8]
@@ -20,7 +19,6 @@ class MatchSets:
     def __init__(self, sizes: tuple[int, ...], rows: Integers, members: Members) -> None:
         self.sizes, self.rows, self.members = sizes, rows, members
         self.layout = make_layout(sizes)
-        self.diagrams = DiagramStore(self.layout, rows, members)
 
     def expanded(self, sets: Integers) -> Booleans:
         """[set, specification]"""
