@@ -89,7 +89,7 @@ def _hear(
     # Expected parsing draws new points, but the calibrated rule goes by those that erred.
     points = workspace.points.copy() if expected else workspace.points
     for step in range(steps):
-        datum = draw(stream, data.urn)
+        datum = draw(stream, data.alias_table)
         heard = form = data.forms[datum]
         generated = produce(sets, data.inputs[datum], values, noise, workspace, stream)
         if parser.overt_forms[generated] != form:

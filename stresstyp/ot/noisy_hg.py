@@ -150,7 +150,7 @@ def _hear(
 ) -> Stop:
     (steps, plasticity, decay, stop), (hidden, expected) = schedule, choices
     for step in range(steps):
-        datum = draw(stream, data.urn)
+        datum = draw(stream, data.alias_table)
         tableau, heard = data.inputs[datum], data.forms[datum]
         _weigh(columns, tableau, values, stream)
         generated = _best(columns, tableau, -1, stream)

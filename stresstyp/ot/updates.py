@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from stresstyp.learners.kernels.compiled import Floats, Integers, inlined
-from stresstyp.learners.kernels.random_numbers import Urn, fill_urn
+from stresstyp.learners.kernels.random_numbers import AliasTable, make_alias_table
 from stresstyp.ot.tableaux import Tableaux
 
 Stop = tuple[int, int, int]
@@ -13,7 +13,7 @@ Stop = tuple[int, int, int]
 
 
 class ObservedForms(NamedTuple):
-    urn: Urn
+    alias_table: AliasTable
     forms: Integers
     inputs: Integers
 
@@ -22,7 +22,7 @@ def observed_forms(tableaux: Tableaux) -> ObservedForms:
     tableaux.require_data()
     stack = tableaux.stack
     observed = np.flatnonzero(stack.frequencies)
-    return ObservedForms(fill_urn(stack.frequencies[observed]), observed, stack.form_inputs[observed])
+    return ObservedForms(make_alias_table(stack.frequencies[observed]), observed, stack.form_inputs[observed])
 
 
 class Restraints(NamedTuple):
