@@ -1,39 +1,54 @@
-"""The small sources that come with the program. Their tables are in `data/`."""
+"""The sources that come with the program. Their tables are in `data/`."""
 
+from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 
-from stresstyp.attestation.records import ACCEPTORS, ANNOTATIONS, Language, Miss, Source
-from stresstyp.readers.table import read_table
+from stresstyp.attestation.listings import Listing, match_listings
+from stresstyp.attestation.patterns import LONGEST, Pattern
+from stresstyp.attestation.records import ACCEPTORS, ANNOTATIONS, EXACT, Language, Source
+from stresstyp.theories import DEFAULT_THEORY
+from stresstyp.typology.systems import Typology
 
 DATA = Path(__file__).parent / "data"
-EXAMPLES, PAPER = "heinz2007-examples", "nazarov-jarosz2021"
-COLUMNS = ("language", "match", "systems", "note", "citation")
-MISS_COLUMNS = ("nearest_system", "word", "language_stress", "system_stress")
+HEINZ, PAPER = "heinz2007", "nazarov-jarosz2021"
 CREDITS = {
-    EXAMPLES: "Examples from Jeffrey Heinz's Stress Pattern Database (2007), now part of StressTyp2; "
-    "matched to systems by stresstyp",
+    HEINZ: "Facts from Jeffrey Heinz's Stress Pattern Database (2007), now part of StressTyp2; "
+    "tabulated and matched to systems by stresstyp",
     PAPER: "Languages named in the text of Nazarov & Jarosz (2021), The Credit Problem in parametric "
     "stress, Glossa; the system ids are model-labelled from its descriptions",
 }
+LANGUAGES_FILE, STRESS_FILE = "languages.tsv", "stress-with-{}-weights.tsv"
+NO_STRESS = "-"
 
 
-def bundled_sources() -> dict[str, Source]:
-    kinds = {EXAMPLES: ACCEPTORS, PAPER: ANNOTATIONS}
-    return {name: Source(kind, _read(DATA / f"{name}.tsv"), CREDITS[name]) for name, kind in kinds.items()}
+def _rows(path: Path) -> list[list[str]]:
+    """The header, and then the rows."""
+    return [line.split("\t") for line in path.read_text("utf-8").splitlines() if not line.startswith("#")]
 
 
-def _read(path: Path) -> list[Language]:
-    languages = []
-    for _, cells in read_table(path, COLUMNS, optional=MISS_COLUMNS).records:
-        nearest, *details = (cells.get(column) or None for column in MISS_COLUMNS)
-        languages.append(
-            Language(
-                cells["language"],
-                cells["match"] or None,
-                tuple(map(int, cells["systems"].split())),
-                cells["note"] or None,
-                cells["citation"] or None,
-                Miss(int(nearest), *details) if nearest else None,
-            )
-        )
-    return languages
+def heinz_listings() -> Iterator[tuple[Listing, Pattern]]:
+    patterns = {}
+    for count in LONGEST:
+        (_, *words), *columns = zip(*_rows(DATA / HEINZ / STRESS_FILE.format(count)), strict=True)
+        for name, *stresses in columns:
+            given = {word: stress for word, stress in zip(words, stresses, strict=True) if stress != NO_STRESS}
+            patterns[name] = Pattern("01234"[:count], given)
+    for language, family, name, secondary in _rows(DATA / HEINZ / LANGUAGES_FILE)[1:]:
+        yield Listing(language, family, name, secondary == "recorded", None, f"Acceptor {name}.fsa"), patterns[name]
+
+
+@lru_cache(maxsize=2)
+def heinz_source(typology: Typology) -> Source:
+    return Source(ACCEPTORS, match_listings(typology, heinz_listings()), CREDITS[HEINZ])
+
+
+def paper_source(typology: Typology) -> Source | None:
+    """Its annotations name systems of Dresher & Kaye's theory, so no other has it."""
+    if typology.theory.name != DEFAULT_THEORY:
+        return None
+    languages = [
+        Language(name, EXACT, (int(system),), note, citation, family=family)
+        for name, family, system, note, citation in _rows(DATA / f"{PAPER}.tsv")[1:]
+    ]
+    return Source(ANNOTATIONS, languages, CREDITS[PAPER])

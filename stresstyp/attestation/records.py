@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-EXACT, WEIGHT_UNSPECIFIED, COMPATIBLE = "exact", "weight-unspecified", "compatible"
+EXACT, WEIGHT_UNSPECIFIED, COMPATIBLE, NO_MATCH = "exact", "weight-unspecified", "compatible", "none"
 MATCHES = (EXACT, WEIGHT_UNSPECIFIED, COMPATIBLE)
 ATTESTING = (EXACT, WEIGHT_UNSPECIFIED)
 ANNOTATIONS, ACCEPTORS, WALS = "annotations", "acceptors", "wals"
@@ -17,7 +17,17 @@ class Miss(NamedTuple):
     system_stress: str | None
 
 
+class Facts(NamedTuple):
+    """Names what a source says of a language's stress, in a way that is the same under every theory."""
+
+    pattern: str
+    fingerprint: str
+    weights: int | None = None
+
+
 class Language(NamedTuple):
+    """One entry of a source."""
+
     name: str
     match: str | None
     """None if no system fits."""
@@ -25,6 +35,9 @@ class Language(NamedTuple):
     note: str | None = None
     citation: str | None = None
     miss: Miss | None = None
+    family: str | None = None
+    facts: Facts | None = None
+    """None for an annotation, which names a system of one theory."""
 
 
 class Source(NamedTuple):

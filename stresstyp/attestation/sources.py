@@ -1,12 +1,15 @@
 """Reads a source of any kind: a user's annotations, an index of acceptors, or WALS."""
 
 import re
-from collections import Counter
+from collections.abc import Iterator
+from functools import cache, lru_cache
 from pathlib import Path
 
-from stresstyp.attestation.acceptors import match_acceptor
+from stresstyp.attestation.listings import Listing, match_listings
+from stresstyp.attestation.patterns import Pattern
+from stresstyp.theories.theory import Theory
 from stresstyp.attestation.records import ACCEPTORS, ANNOTATIONS, EXACT, WALS, Language, Source, sentences
-from stresstyp.attestation.wals import CODES, match_wals
+from stresstyp.attestation.wals import CODES, WalsMatcher
 from stresstyp.errors import StresstypError
 from stresstyp.readers.acceptor import read_acceptor
 from stresstyp.readers.cldf import find_metadata, read_cldf
@@ -17,7 +20,7 @@ INDEX_NAME = "languages.csv"
 MAX_LANGUAGES = 100_000
 MAX_ACCEPTORS = 5_000
 MAX_NAME_LENGTH = 200
-SECONDARY_NOT_INCLUDED = 'Secondary stress is "Not included" in the source, so the language may have some.'
+KEPT_PATTERNS = 256
 
 
 def locate(path: Path | str) -> Path:
@@ -43,23 +46,35 @@ def default_name(file: Path) -> str:
     return (file.parent.parent if file.parent.name == "cldf" else file.parent).name or file.stem
 
 
-def read_source(typology: Typology, path: Path | str) -> Source:
-    """Read and match all of a source, or raise. Languages that fit no system are included."""
+def read_source(typology: Typology, path: Path | str, theory: Theory | None = None) -> Source:
+    """Read and match all of a source, or raise. Languages that fit no system are included.
+
+    `theory` gives the feet that WALS asks about, if the typology's own cannot parse without its file.
+    """
     file = locate(path)
     if find_metadata(file):
-        return _read_wals(typology, file)
+        return _read_wals(typology, file, theory or typology.theory)
+    table = read_index(file)
+    if "acceptor" in table.columns:
+        return Source(ACCEPTORS, match_listings(typology, acceptor_listings(table)))
+    return Source(ANNOTATIONS, list(dict.fromkeys(_read_annotations(typology, table))))
+
+
+def read_index(file: Path) -> UserTable:
     table = read_table(
         file,
         ("language", "system"),
         ("language", "system_id"),
         ("language", "acceptor"),
-        optional=("note", "notes", "citation", "secondary_stress", "match"),
+        optional=("note", "notes", "citation", "family", "secondary_stress", "match"),
     )
     if len(table.records) > MAX_LANGUAGES:
         raise StresstypError(f"{file} is over the limit of {MAX_LANGUAGES:,} rows.")
-    kind = ACCEPTORS if "acceptor" in table.columns else ANNOTATIONS
-    languages = _read_acceptors(typology, table) if kind == ACCEPTORS else _read_annotations(typology, table)
-    return Source(kind, list(dict.fromkeys(languages)))
+    return table
+
+
+def _family(record: Record) -> str | None:
+    return " ".join(record.cells.get("family", "").split()) or None
 
 
 def _name(record: Record) -> str:
@@ -96,43 +111,37 @@ def _read_annotations(typology: Typology, table: UserTable) -> list[Language]:
                 )
             system = _system_id(typology, record.cells[table.columns[1]])
             citation = record.cells.get("citation") or None
-            languages.append(Language(_name(record), EXACT, (system,), _note(record), citation))
+            languages.append(Language(_name(record), EXACT, (system,), _note(record), citation, family=_family(record)))
     return languages
 
 
-def _read_acceptors(typology: Typology, table: UserTable) -> list[Language]:
+def acceptor_listings(table: UserTable) -> Iterator[tuple[Listing, Pattern]]:
     if len({record.cells["acceptor"] for record in table.records}) > MAX_ACCEPTORS:
         raise StresstypError(f"{table.path} is over the limit of {MAX_ACCEPTORS:,} acceptors.")
-    entries = Counter(
-        name for name, _ in {(record.cells["language"], record.cells["acceptor"]) for record in table.records}
-    )
-    matched: dict[str, Language] = {}
-    languages = []
+    pattern_of = lru_cache(maxsize=KEPT_PATTERNS)(Pattern.of)
+    read = cache(lambda file: read_acceptor(table.path.parent / file))
     for record in table.records:
         with table.at(record):
             name, file = _name(record), record.cells["acceptor"].replace("\\", "/")
             if not file:
                 raise StresstypError(f"{name} has no acceptor. Give a path from the folder of this file.")
-            if file not in matched:
-                matched[file] = match_acceptor(typology, name, read_acceptor(table.path.parent / file))
-        unrecorded = re.search(r"(?i)not\s+included", record.cells.get("secondary_stress", ""))
-        count = entries[record.cells["language"]]
-        which = f"This is one of the source's {count} accounts of it ({Path(file).stem})." if count > 1 else None
-        note = sentences(_note(record), which, matched[file].note, SECONDARY_NOT_INCLUDED if unrecorded else None)
-        citation = sentences(record.cells.get("citation"), f"Acceptor {Path(file).name}")
-        languages.append(matched[file]._replace(name=name, note=note, citation=citation))
-    return languages
+            pattern = pattern_of(read(file))
+        recorded = not re.search(r"(?i)not\s+included", record.cells.get("secondary_stress", ""))
+        file = file.rpartition("/")[2]
+        citation = sentences(record.cells.get("citation"), f"Acceptor {file}")
+        yield Listing(name, _family(record), Path(file).stem, recorded, _note(record), citation), pattern
 
 
-def _read_wals(typology: Typology, metadata: Path) -> Source:
+def _read_wals(typology: Typology, metadata: Path, theory: Theory) -> Source:
     dataset = read_cldf(metadata, CODES)
     if not dataset.languages:
         raise StresstypError(f"{metadata} has no values for the WALS stress features {', '.join(CODES)}.")
     known = {(f, f"{f}-{number}"): value for f in CODES for number, value in enumerate(CODES[f], 1)}
-    languages = []
-    for name, codes, references in dataset.languages:
+    matcher, languages = WalsMatcher(typology, theory), []
+    for name, codes, references, family in dataset.languages:
         if unknown := [code for feature, code in codes.items() if (feature, code) not in known]:
             raise StresstypError(f"{metadata}: {name} has the code {unknown[0]}, which WALS does not define.")
-        values = {feature: known[feature, code] for feature, code in codes.items()}
-        languages.append(match_wals(typology, name, values, "; ".join(dict.fromkeys(references)) or None))
+        language = matcher.match({feature: known[feature, code] for feature, code in codes.items()})
+        citation = "; ".join(dict.fromkeys(references)) or None
+        languages.append(language._replace(name=name, citation=citation, family=family))
     return Source(WALS, languages, dataset.citation, dataset.licence)

@@ -1,12 +1,15 @@
 """The values that WALS chapters 14 to 17 would give each system, and the systems that suit a language."""
 
 from collections.abc import Mapping
-from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
-from stresstyp.attestation.records import COMPATIBLE, Language, sentences
-from stresstyp.phonology.words import MAIN, SECONDARY, TYPOLOGY_LENGTH
+from stresstyp.attestation.records import COMPATIBLE, Facts, Language, sentences
+from stresstyp.phonology.outputs import Codes
+from stresstyp.phonology.words import MAIN, UNSTRESSED
+from stresstyp.theories.theory import Theory
+from stresstyp.typology.rankings import VARIES
 from stresstyp.typology.systems import System, Typology
 
 # By feature, the names of codes 1, 2, ... (Goedemans & van der Hulst 2013), shortened.
@@ -34,19 +37,82 @@ FIXED_POSITIONS = {
 SHORTEST_TELLING_WORD = 4
 
 
-def wals_values(system: System) -> dict[str, set[str]]:
-    """For each feature, the values that could describe a language with this system."""
-    stresses = dict(zip(system.typology.outputs.words, system.stresses, strict=True))
-    long = {stress for stress in stresses.values() if len(stress) >= SHORTEST_TELLING_WORD}
+class WalsMatcher:
+    """A system suits a language if it agrees with every value given. The codes are too coarse to attest any."""
+
+    def __init__(self, typology: Typology, theory: Theory) -> None:
+        self._typology, self._theory = typology, theory
+        words = typology.outputs.words
+        self._light = max((word for word in words if set(word.split(".")) == {"CV"}), key=len, default=None)
+        self._has_codas = any("CVC" in word for word in words)
+        self._lightened = {syllable: _lightened(typology, syllable) for syllable in ("CVC", "CVV")}
+        self._systems: dict[tuple[str, str], set[int]] = {(f, value): set() for f in CODES for value in CODES[f]}
+        for system in typology.systems:
+            for feature, values in self.values_of(system).items():
+                for value in values:
+                    self._systems[feature, value].add(system.id)
+
+    def match(self, values: Mapping[str, str]) -> Language:
+        """The language has no name yet."""
+        given = sorted(values.items())
+        allowed = {pair: self._systems[pair] for pair in given}
+        if values.get("16A") == "no weight" and values.get("14A") == "no fixed stress":
+            # The code also means "weight factor unknown", which is likely where stress moves.
+            del allowed["16A", "no weight"]
+        systems = set.intersection(*allowed.values())
+        codes = "; ".join(f"{feature} {value}" for feature, value in given)
+        if systems:
+            note = sentences(f"{codes}.", "Assumes no long vowels." if values.get("16A") == "coda consonant" else None)
+            return Language("", COMPATIBLE, tuple(sorted(systems)), note, facts=Facts(codes, codes))
+        lacking = " or ".join(f"{feature} {value}" for (feature, value), ids in allowed.items() if not ids)
+        note = f"{codes}. No system has {lacking or 'these values together'}."
+        return Language("", None, (), note, facts=Facts(codes, codes))
+
+    def values_of(self, system: System) -> dict[str, set[str]]:
+        """For each feature, the values that could describe a language with this system."""
+        _, outputs, codes = self._typology.outputs
+        own = codes[system.id - 1]
+        stresses = {each for code in np.flatnonzero(np.bincount(own)).tolist() for each in outputs[code].split(VARIES)}
+        return {**_places(stresses), "16A": self._weight_factors(own), "17A": self._rhythms(system, stresses)}
+
+    def _weight_factors(self, codes: Codes) -> set[str]:
+        matters = {syllable: (codes != codes[columns]).any() for syllable, columns in self._lightened.items()}
+        if matters["CVC"]:
+            # Codas alone make weight in a language that has no long vowels.
+            return {"coda consonant"} | ({"long vowel or coda consonant"} if matters["CVV"] else set())
+        if not matters["CVV"]:
+            return {"no weight"}
+        # A theory whose words have no CVC leaves open which syllables are its heavy ones.
+        return {"long vowel"} if self._has_codas else {"long vowel", "coda consonant", "long vowel or coda consonant"}
+
+    def _rhythms(self, system: System, stresses: set[str]) -> set[str]:
+        if not any(map(_has_rhythm, stresses)):
+            return {"no rhythmic stress"}
+        _, outputs, codes = self._typology.outputs
+        light = self._light
+        if not (light and any(map(_has_rhythm, outputs[codes[system.id - 1, self._typology.columns[light]]].split(VARIES)))):
+            # Secondary stress that needs a heavy syllable does not alternate.
+            return {"no rhythmic stress", "undetermined"}
+        # The same outputs can often be had from either foot, and a grid says nothing of feet.
+        feet = {foot for parse in self._theory.parse_under_each(light, system.specifications) for foot in parse.feet}
+        kinds = {"trochaic" if head == first else "iambic" for first, last, head in feet if first < last}
+        return {"undetermined"} | (kinds if feet else {"trochaic", "iambic"})
+
+
+def _has_rhythm(stress: str) -> bool:
+    return len(stress) - stress.count(UNSTRESSED) > 1
+
+
+def _places(stresses: set[str]) -> dict[str, set[str]]:
+    long = {stress for stress in stresses if len(stress) >= SHORTEST_TELLING_WORD}
+    if not long or any(stress.count(MAIN) != 1 for stress in long):
+        # The theory does not say where main stress falls in such words.
+        return {"14A": set(CODES["14A"]), "15A": set(CODES["15A"]) - {"combined", "not predictable"}}
     from_left = {stress.index(MAIN) for stress in long}
     from_right = {stress.index(MAIN) - len(stress) for stress in long}
-    fixed = [FIXED_POSITIONS[min(places)] for places in (from_left, from_right) if len(places) == 1]
-    return {
-        "14A": set(fixed) or {"no fixed stress"},
-        "15A": {"fixed stress" if fixed else _window(max(from_left) + 1, -min(from_right))},
-        "16A": _weight_factors(system),
-        "17A": _rhythms(system, stresses),
-    }
+    if fixed := [min(places) for places in (from_left, from_right) if len(places) == 1]:
+        return {"14A": {FIXED_POSITIONS[each] for each in fixed if each in FIXED_POSITIONS}, "15A": {"fixed stress"}}
+    return {"14A": {"no fixed stress"}, "15A": {_window(max(from_left) + 1, -min(from_right))}}
 
 
 def _window(from_left: int, from_right: int) -> str:
@@ -56,56 +122,7 @@ def _window(from_left: int, from_right: int) -> str:
     return f"{side}-edge" if min(from_left, from_right) == 2 else f"{side}-oriented"
 
 
-@cache
-def _lightened(words: tuple[str, ...], syllable: str) -> list[int]:
-    """For each word, the column of the same word with CV in place of this syllable."""
-    columns = {word: column for column, word in enumerate(words)}
-    return [columns[".".join("CV" if one == syllable else one for one in word.split("."))] for word in columns]
-
-
-def _weight_factors(system: System) -> set[str]:
-    words, codes = system.typology.outputs.words, system.typology.outputs.codes[system.id - 1]
-    if not np.array_equal(codes, codes[_lightened(words, "CVC")]):
-        # Codas alone make weight in a language that has no long vowels.
-        return {"long vowel or coda consonant", "coda consonant"}
-    return {"no weight"} if np.array_equal(codes, codes[_lightened(words, "CVV")]) else {"long vowel"}
-
-
-def _rhythms(system: System, stresses: Mapping[str, str]) -> set[str]:
-    if not any(SECONDARY in stress for stress in stresses.values()):
-        return {"no rhythmic stress"}
-    light = ".".join(["CV"] * TYPOLOGY_LENGTH)
-    if SECONDARY not in stresses[light]:
-        # Secondary stress that needs a heavy syllable does not alternate.
-        return {"no rhythmic stress", "undetermined"}
-    # The same outputs can often be had from either foot.
-    feet = {
-        foot for parse in system.typology.theory.parse_under_each(light, system.specifications) for foot in parse.feet
-    }
-    return {"undetermined"} | {"trochaic" if head == first else "iambic" for first, last, head in feet if first < last}
-
-
-@cache
-def _systems_by_value(typology: Typology) -> dict[tuple[str, str], set[int]]:
-    systems: dict[tuple[str, str], set[int]] = {(f, value): set() for f in CODES for value in CODES[f]}
-    for system in typology.systems:
-        for feature, values in wals_values(system).items():
-            for value in values:
-                systems[feature, value].add(system.id)
-    return systems
-
-
-def match_wals(typology: Typology, name: str, values: Mapping[str, str], citation: str | None = None) -> Language:
-    """The systems that agree with every value given. The codes are too coarse to attest any."""
-    given = sorted(values.items())
-    allowed = {pair: _systems_by_value(typology)[pair] for pair in given}
-    if values.get("16A") == "no weight" and values.get("14A") == "no fixed stress":
-        # The code also means "weight factor unknown", which is likely where stress moves.
-        del allowed["16A", "no weight"]
-    systems = {system.id for system in typology.systems}.intersection(*allowed.values())
-    note = "; ".join(f"{feature} {value}" for feature, value in given) + "."
-    if systems:
-        proviso = "Assumes no long vowels." if values.get("16A") == "coda consonant" else None
-        return Language(name, COMPATIBLE, tuple(sorted(systems)), sentences(note, proviso), citation)
-    lacking = " or ".join(f"{feature} {value}" for (feature, value), ids in allowed.items() if not ids)
-    return Language(name, None, (), f"{note} No system has {lacking or 'these values together'}.", citation)
+def _lightened(typology: Typology, syllable: str) -> NDArray[np.intp]:
+    """For each word, the column of the same word with CV in place of this syllable; its own if there is none."""
+    columns = typology.columns
+    return np.array([columns.get(word.replace(syllable, "CV"), own) for word, own in columns.items()])

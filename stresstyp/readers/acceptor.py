@@ -39,8 +39,8 @@ class Acceptor(NamedTuple):
         """The weights that it tells apart, lightest first."""
         return "".join(sorted({transition.weight for transition in self.transitions}))
 
-    def accepted(self, longest: int) -> dict[str, set[str]]:
-        """For each string of up to `longest` weights that has any, the stresses that are accepted."""
+    def accepted(self, longest: int) -> list[tuple[str, str]]:
+        """Each string of up to `longest` weights with each stress that is accepted for it, sorted and shortest first."""
         moves: dict[str, dict[tuple[str, str], set[str]]] = defaultdict(lambda: defaultdict(set))
         for start, end, weight, stress in self.transitions:
             moves[start][weight, stress].add(end)
@@ -53,22 +53,23 @@ class Acceptor(NamedTuple):
                     reached[symbol] |= ends
             return [(symbol, frozenset(ends)) for symbol, ends in reached.items()]
 
-        accepted = defaultdict(set)
-        paths = [("", "", self.initial)]
-        for _ in range(longest):
-            if sum(len(steps(states)) for _, _, states in paths) > MAX_PATHS:
+        # The paths that reach the same states are the lines of one text, so a single `replace` extends them all.
+        accepted: list[tuple[str, str]] = []
+        paths = {self.initial: ("\n", "\n")}
+        for length in range(1, longest + 1):
+            if sum(len(steps(states)) * len(weights) for states, (weights, _) in paths.items()) > MAX_PATHS * length:
                 raise StresstypError(
                     f"The acceptor allows more than {MAX_PATHS:,} ways to begin a word, which is the limit."
                 )
-            paths = [
-                (weights + weight, stresses + stress, ends)
-                for weights, stresses, states in paths
-                for (weight, stress), ends in steps(states)
-            ]
-            for weights, stresses, states in paths:
-                if not states.isdisjoint(self.final):
-                    accepted[weights].add(stresses)
-        return dict(accepted)
+            longer: dict[frozenset[str], tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
+            for states, (weights, stresses) in paths.items():
+                for (weight, stress), ends in steps(states):
+                    longer[ends][0].append(weights.replace("\n", weight + "\n"))
+                    longer[ends][1].append(stresses.replace("\n", stress + "\n"))
+            paths = {ends: ("".join(weights), "".join(stresses)) for ends, (weights, stresses) in longer.items()}
+            ended = [texts for states, texts in paths.items() if not states.isdisjoint(self.final)]
+            accepted += sorted(zip(*("".join(side).split() for side in zip(*ended, strict=True)), strict=True))
+        return accepted
 
 
 def read_acceptor(path: Path) -> Acceptor:

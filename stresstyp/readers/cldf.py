@@ -21,6 +21,7 @@ class CodedLanguage(NamedTuple):
     codes: dict[str, str]
     """By feature, the id of the code, such as 14A-2."""
     references: list[str]
+    family: str | None
 
 
 class CodedDataset(NamedTuple):
@@ -77,7 +78,8 @@ def _read_dataset(metadata: Path, features: Collection[str]) -> CodedDataset:
     from pycldf import Dataset
 
     dataset = Dataset.from_metadata(metadata.resolve())
-    names = {row["id"]: row["name"] for row in dataset.iter_rows("LanguageTable", "id", "name")}
+    listed = dataset.iter_rows("LanguageTable", "id", "name")
+    names = {row["id"]: (str(row["name"] or row["id"]), str(row.get("Family") or "") or None) for row in listed}
     columns = ["languageReference", "parameterReference", "codeReference"]
     columns += ["source"] if ("ValueTable", "source") in dataset else []
     languages: dict[str, CodedLanguage] = {}
@@ -87,7 +89,7 @@ def _read_dataset(metadata: Path, features: Collection[str]) -> CodedDataset:
             continue
         if key not in names:
             raise ValueError(f"the language '{key}' has a value but is not in the table of languages.")
-        language = languages.setdefault(key, CodedLanguage(str(names[key] or key), {}, []))
+        language = languages.setdefault(key, CodedLanguage(names[key][0], {}, [], names[key][1]))
         if language.codes.setdefault(feature, str(code)) != str(code):
             raise ValueError(f"{language.name} has two values for {feature}.")
         references = row.get("source") or []

@@ -1,0 +1,42 @@
+"""A source that lists languages with their patterns, whether bundled or read from acceptors."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from stresstyp.attestation.matching import Matcher
+from stresstyp.attestation.patterns import Pattern
+from stresstyp.attestation.records import Facts, Language, sentences
+from stresstyp.typology.systems import Typology
+
+SECONDARY_NOT_INCLUDED = 'Secondary stress is "Not included" in the source, so the language may have some.'
+
+
+class Listing(NamedTuple):
+    language: str
+    family: str | None
+    pattern: str
+    """The pattern's name."""
+    secondary_recorded: bool = True
+    note: str | None = None
+    citation: str | None = None
+
+
+def match_listings(typology: Typology, listings: Iterable[tuple[Listing, Pattern]]) -> list[Language]:
+    """Equal patterns are matched once, and none is kept after that."""
+    matcher = Matcher(typology)
+    outcomes: dict[str, Language] = {}
+    listed: dict[tuple[Listing, str], Facts] = {}
+    accounts: dict[str, set[str]] = defaultdict(set)
+    for listing, pattern in listings:
+        if (fingerprint := pattern.fingerprint) not in outcomes:
+            outcomes[fingerprint] = matcher.match(pattern)
+        listed[listing, fingerprint] = Facts(listing.pattern, fingerprint, len(pattern.weights))
+        accounts[listing.language].add(fingerprint)
+    languages = []
+    for ((name, family, label, secondary_recorded, note, citation), _), facts in listed.items():
+        outcome, count = outcomes[facts.fingerprint], len(accounts[name])
+        which = f"This is one of the source's {count} accounts of it ({label})." if count > 1 else None
+        note = sentences(note, which, outcome.note, None if secondary_recorded else SECONDARY_NOT_INCLUDED)
+        languages.append(outcome._replace(name=name, note=note, citation=citation, family=family, facts=facts))
+    return languages

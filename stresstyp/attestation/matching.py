@@ -1,0 +1,185 @@
+"""Matches a language's pattern against every system of a theory.
+
+A source has light and heavy syllables, but does not say which CVC is. So it is matched on words of CV and CVV
+alone, and twins fit or fail together.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stresstyp.attestation.patterns import OR, Pattern
+from stresstyp.attestation.records import COMPATIBLE, EXACT, WEIGHT_UNSPECIFIED, Language, Miss, sentences
+from stresstyp.attestation.twins import first_twins, heavy_syllable, plain_columns
+from stresstyp.phonology.words import MAIN, SECONDARY, word_length
+from stresstyp.theories.theory import PARAMETERS
+from stresstyp.typology.rankings import VARIES
+from stresstyp.typology.systems import Typology
+
+LIGHT, HEAVY = "0", "1"
+
+
+class _Trial(NamedTuple):
+    """A word of the source as one of the theory's, with the stresses that the source allows."""
+
+    weights: str
+    column: int
+    stresses: str
+
+
+class _Reading(NamedTuple):
+    """A pattern under one way to draw the line between light and heavy."""
+
+    heavy_from: str
+    trials: list[_Trial]
+    error_rates: NDArray[np.float64]
+
+
+class _Codes(dict[str, list[int]]):
+    """The theory's codes of the outputs that agree with some stresses. Tied winners must all be among them."""
+
+    def __init__(self, outputs: tuple[str, ...]) -> None:
+        variants = [set(output.split(VARIES)) for output in outputs]
+        self._numbers = {output: code for code, output in enumerate(outputs)}
+        self._tied = [(code, each) for code, each in enumerate(variants) if len(each) > 1]
+        self.ranks_stresses = all(stress.count(MAIN) <= 1 for each in variants for stress in each)
+
+    def __missing__(self, stresses: str) -> list[int]:
+        allowed = set((stresses if self.ranks_stresses else stresses.replace(SECONDARY, MAIN)).split(OR))
+        codes = [self._numbers[stress] for stress in allowed if stress in self._numbers]
+        self[stresses] = codes + [code for code, variants in self._tied if variants <= allowed]
+        return self[stresses]
+
+
+class Matcher:
+    """A system fits if, for every word that both the source and the theory have, its stress is one of the source's."""
+
+    def __init__(self, typology: Typology) -> None:
+        self._typology = typology
+        words, outputs, codes = typology.outputs
+        self._heavy = heavy_syllable(words)
+        self._by_word = np.ascontiguousarray(codes.T)
+        self._codes = _Codes(outputs)
+        self._twins = first_twins(typology)
+        self._volumes = np.array([system.p_volume for system in typology.systems], np.float64)
+        self._output_lengths = np.array([len(output.partition(VARIES)[0]) for output in outputs])
+        self._columns: dict[str, int] = {}
+        self._of_length: dict[int, list[int]] = defaultdict(list)
+        for column in plain_columns(typology):
+            weights = "".join(LIGHT if syllable == "CV" else HEAVY for syllable in words[column].split("."))
+            self._columns[weights] = column
+            self._of_length[len(weights)].append(column)
+        self._longest = max(map(word_length, words))
+        self._beyond: dict[tuple[int, tuple[str, ...]], list[str]] = {}
+
+    def match(self, pattern: Pattern) -> Language:
+        """The language has no name yet."""
+        best = min(self._readings(pattern), key=lambda reading: reading.error_rates.min())
+        if not best.trials:
+            return Language("", None, (), "The source has none of the theory's words, so this is no sure gap.")
+        rows = np.flatnonzero(best.error_rates == 0)
+        if len(pattern.weights) > 2 or not len(rows):
+            return self._gap(pattern, best)
+        misses = self._further_misses(pattern, rows)
+        if not (fitting := tuple(row + 1 for row in rows.tolist() if row not in misses)):
+            miss = misses[self._largest(rows)]
+            return Language("", None, (), sentences("No system fits.", pattern.caveats), miss=miss)
+        are_twins = len({self._twins[system] for system in fitting}) == 1
+        match = EXACT if len(fitting) == 1 else WEIGHT_UNSPECIFIED if are_twins else COMPATIBLE
+        note = sentences(
+            "The source does not say whether CVC is heavy." if match == WEIGHT_UNSPECIFIED else None,
+            None if self._codes.ranks_stresses else "The theory does not tell main from secondary stress.",
+            pattern.caveats,
+        )
+        return Language("", match, fitting, note)
+
+    def _readings(self, pattern: Pattern) -> Iterator[_Reading]:
+        weights, columns = pattern.weights, self._columns
+        known = [(word, stresses) for word, stresses in pattern.stresses.items() if len(word) <= self._longest]
+        for heavy_from in weights[1:] or weights:
+            if len(weights) == 1:
+                # Without weight, the same stress must hold whatever the syllables are.
+                trials = [_Trial(word, n, stresses) for word, stresses in known for n in self._of_length[len(word)]]
+            else:
+                # A theory that has only light words ignores weight, so it gives heavy ones the same stress.
+                seen = str.maketrans(weights, "".join(HEAVY if w >= heavy_from and self._heavy else LIGHT for w in weights))
+                places = ((word, columns.get(word.translate(seen)), stresses) for word, stresses in known)
+                trials = [_Trial(word, column, stresses) for word, column, stresses in places if column is not None]
+            yield _Reading(heavy_from, trials, self._error_rates(trials))
+
+    def _error_rates(self, trials: list[_Trial]) -> NDArray[np.float64]:
+        """Each system's errors, with every word length counting equally lest the longest decide."""
+        alike = Counter((len(weights), column, stresses) for weights, column, stresses in trials)
+        of_length = Counter(len(trial.weights) for trial in trials)
+        credits = [
+            (column, code, count / of_length[length])
+            for (length, column, stresses), count in alike.items()
+            for code in self._codes[stresses]
+        ]
+        columns, codes, shares = np.array(credits).reshape(-1, 3).T
+        right = shares @ (self._by_word[columns.astype(np.intp)] == codes.astype(np.int32)[:, None])
+        rates: NDArray[np.float64] = (len(of_length) - right).round(9)
+        return rates
+
+    def _further_misses(self, pattern: Pattern, rows: NDArray[np.intp]) -> dict[int, Miss]:
+        """Of the systems that fit the plain words, those that err on CVC where there is no weight, or on longer words."""
+        words, outputs, codes = self._typology.outputs
+        misses = {}
+        if len(pattern.weights) == 1:
+            allowed = ~np.isin(self._output_lengths, list(map(len, pattern.stresses)))
+            allowed[[code for stresses in pattern.stresses.values() for code in self._codes[stresses]]] = True
+            right = allowed[codes[rows]]
+            for place in np.flatnonzero(~right.all(axis=1)).tolist():
+                row, column = int(rows[place]), int(right[place].argmin())
+                stresses = pattern.stresses[pattern.weights * word_length(words[column])]
+                misses[row] = Miss(row + 1, words[column], stresses, outputs[codes[row, column]])
+        if longer := self._longer_words(pattern):
+            for row in set(rows.tolist()) - misses.keys():
+                if miss := self._miss_beyond(row, longer):
+                    misses[row] = miss
+        return misses
+
+    def _longer_words(self, pattern: Pattern) -> dict[str, str]:
+        """Only a bundled theory of parameters can stress more than its own words, without a file or a choice of ranking."""
+        if self._typology.theory.kind != PARAMETERS or self._typology.theory.file:
+            return {}
+        spelling = str.maketrans(dict(zip(pattern.weights, ("CV.", "CVV."), strict=False)))
+        return {word.translate(spelling)[:-1]: each for word, each in pattern.stresses.items() if len(word) > self._longest}
+
+    def _miss_beyond(self, row: int, longer: dict[str, str]) -> Miss | None:
+        """Longer words may split a system, and then it is enough that one of its specifications fits."""
+        words, first = tuple(longer), None
+        for specification in self._typology.systems[row].specifications:
+            if (key := (specification, words)) not in self._beyond:
+                self._beyond[key] = [parse.stress for parse in self._typology.theory.parse_each(words, specification)]
+            # Stresses of one word are equally long, so one is part of the text only if it is among them.
+            wrong = ((word, given) for word, given in zip(words, self._beyond[key], strict=True) if given not in longer[word])
+            if (error := next(wrong, None)) is None:
+                return None
+            first = first or Miss(row + 1, error[0], longer[error[0]], error[1])
+        return first
+
+    def _largest(self, rows: NDArray[np.intp]) -> int:
+        return int(rows[self._volumes[rows].argmax()])
+
+    def _gap(self, pattern: Pattern, reading: _Reading) -> Language:
+        words, outputs, codes = self._typology.outputs
+        row = self._largest(np.flatnonzero(reading.error_rates == reading.error_rates.min()))
+        given, note = codes[row].tolist(), "No system fits."
+        if len(pattern.weights) > 2:
+            split = f"two; the nearest system takes W{reading.heavy_from} and above as heavy" if self._heavy else "one"
+            note = f"The source has {len(pattern.weights)} weights and the theory {split}."
+        trial = next((each for each in reading.trials if given[each.column] not in self._codes[each.stresses]), None)
+        if trial is None:
+            miss, note = Miss(row + 1, None, None, None), f"{note} No word tried rules it out, so this is no sure gap."
+        else:
+            word = words[trial.column]
+            if len(pattern.weights) > 2:
+                word = ".".join(f"W{weight}" for weight in trial.weights)
+            elif len(pattern.weights) == 2 and not self._heavy:
+                word = ".".join("CV" if weight < reading.heavy_from else "CVV" for weight in trial.weights)
+            miss = Miss(row + 1, word, trial.stresses, outputs[given[trial.column]])
+        return Language("", None, (), sentences(note, pattern.caveats), miss=miss)

@@ -1,0 +1,49 @@
+"""A language's stress as facts that belong to no theory: the stresses of each string of weights."""
+
+import hashlib
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
+
+from stresstyp.attestation.records import sentences
+from stresstyp.errors import StresstypError
+from stresstyp.readers.acceptor import Acceptor
+
+LONGEST = {1: 9, 2: 9, 3: 7, 4: 6, 5: 5}
+"""The longest word that is recorded, by number of weights."""
+OR = " or "
+
+
+class Pattern(NamedTuple):
+    weights: str
+    """The digits of the weights that it tells apart, lightest first."""
+    stresses: dict[str, str]
+    """By string of weights, shortest first. Several stresses are sorted and joined by OR; a word with none is absent."""
+
+    @staticmethod
+    def of(acceptor: Acceptor) -> "Pattern":
+        weights = acceptor.weights
+        accepted = acceptor.accepted(LONGEST[len(weights)])
+        if not accepted:
+            raise StresstypError(f"The acceptor accepts no word of 1 to {LONGEST[len(weights)]} syllables.")
+        stresses = dict(accepted)
+        if len(stresses) < len(accepted):
+            stresses = {word: OR.join(stress for _, stress in own) for word, own in groupby(accepted, itemgetter(0))}
+        return Pattern(weights, stresses)
+
+    @property
+    def fingerprint(self) -> str:
+        """Equal for equal facts, however a source wrote them."""
+        facts = ",".join(self.stresses) + ";" + ",".join(self.stresses.values())
+        return hashlib.blake2b(facts.encode(), digest_size=8).hexdigest()
+
+    @property
+    def caveats(self) -> str | None:
+        kinds = len(self.weights)
+        # A ban on monosyllables hides nothing, as every system stresses them alike.
+        longer = len(self.stresses) - sum(weight in self.stresses for weight in self.weights)
+        lacks_words = longer < sum(kinds**length for length in range(2, LONGEST[kinds] + 1))
+        return sentences(
+            "The source gives no stress for some words." if lacks_words else None,
+            "The source allows several stresses for some words." if OR in "".join(self.stresses.values()) else None,
+        )
