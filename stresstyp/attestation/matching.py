@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 from stresstyp.attestation.patterns import OR, Pattern
 from stresstyp.attestation.records import COMPATIBLE, EXACT, WEIGHT_UNSPECIFIED, Language, Miss, sentences
 from stresstyp.attestation.twins import first_twins, heavy_syllable, plain_columns
+from stresstyp.phonology.variation import variants
 from stresstyp.phonology.words import MAIN, SECONDARY, word_length
 from stresstyp.theories.theory import PARAMETERS
-from stresstyp.typology.rankings import VARIES
 from stresstyp.typology.systems import Typology
 
 LIGHT, HEAVY = "0", "1"
@@ -42,15 +42,15 @@ class _Codes(dict[str, list[int]]):
     """The theory's codes of the outputs that agree with some stresses. Tied winners must all be among them."""
 
     def __init__(self, outputs: tuple[str, ...]) -> None:
-        variants = [set(output.split(VARIES)) for output in outputs]
+        heard = [set(variants(output)) for output in outputs]
         self._numbers = {output: code for code, output in enumerate(outputs)}
-        self._tied = [(code, each) for code, each in enumerate(variants) if len(each) > 1]
-        self.ranks_stresses = all(stress.count(MAIN) <= 1 for each in variants for stress in each)
+        self._tied = [(code, each) for code, each in enumerate(heard) if len(each) > 1]
+        self.ranks_stresses = all(stress.count(MAIN) <= 1 for each in heard for stress in each)
 
     def __missing__(self, stresses: str) -> list[int]:
         allowed = set((stresses if self.ranks_stresses else stresses.replace(SECONDARY, MAIN)).split(OR))
         codes = [self._numbers[stress] for stress in allowed if stress in self._numbers]
-        self[stresses] = codes + [code for code, variants in self._tied if variants <= allowed]
+        self[stresses] = codes + [code for code, tied in self._tied if tied <= allowed]
         return self[stresses]
 
 
@@ -65,7 +65,7 @@ class Matcher:
         self._codes = _Codes(outputs)
         self._twins = first_twins(typology)
         self._volumes = np.array([system.p_volume for system in typology.systems], np.float64)
-        self._output_lengths = np.array([len(output.partition(VARIES)[0]) for output in outputs])
+        self._output_lengths = np.array([len(variants(output)[0]) for output in outputs])
         self._columns: dict[str, int] = {}
         self._of_length: dict[int, list[int]] = defaultdict(list)
         for column in plain_columns(typology):
@@ -105,7 +105,9 @@ class Matcher:
                 trials = [_Trial(word, n, stresses) for word, stresses in known for n in self._of_length[len(word)]]
             else:
                 # A theory that has only light words ignores weight, so it gives heavy ones the same stress.
-                seen = str.maketrans(weights, "".join(HEAVY if w >= heavy_from and self._heavy else LIGHT for w in weights))
+                seen = str.maketrans(
+                    weights, "".join(HEAVY if w >= heavy_from and self._heavy else LIGHT for w in weights)
+                )
                 places = ((word, columns.get(word.translate(seen)), stresses) for word, stresses in known)
                 trials = [_Trial(word, column, stresses) for word, column, stresses in places if column is not None]
             yield _Reading(heavy_from, trials, self._error_rates(trials))
@@ -125,7 +127,7 @@ class Matcher:
         return rates
 
     def _further_misses(self, pattern: Pattern, rows: NDArray[np.intp]) -> dict[int, Miss]:
-        """Of the systems that fit the plain words, those that err on CVC where there is no weight, or on longer words."""
+        """Of the systems that fit the plain words, those that err on longer words, or on CVC without weight."""
         words, outputs, codes = self._typology.outputs
         misses = {}
         if len(pattern.weights) == 1:
@@ -143,11 +145,13 @@ class Matcher:
         return misses
 
     def _longer_words(self, pattern: Pattern) -> dict[str, str]:
-        """Only a bundled theory of parameters can stress more than its own words, without a file or a choice of ranking."""
+        """Only a bundled theory of parameters can stress words beyond its own, with no file and no choice."""
         if self._typology.theory.kind != PARAMETERS or self._typology.theory.file:
             return {}
         spelling = str.maketrans(dict(zip(pattern.weights, ("CV.", "CVV."), strict=False)))
-        return {word.translate(spelling)[:-1]: each for word, each in pattern.stresses.items() if len(word) > self._longest}
+        return {
+            word.translate(spelling)[:-1]: each for word, each in pattern.stresses.items() if len(word) > self._longest
+        }
 
     def _miss_beyond(self, row: int, longer: dict[str, str]) -> Miss | None:
         """Longer words may split a system, and then it is enough that one of its specifications fits."""
@@ -156,7 +160,9 @@ class Matcher:
             if (key := (specification, words)) not in self._beyond:
                 self._beyond[key] = [parse.stress for parse in self._typology.theory.parse_each(words, specification)]
             # Stresses of one word are equally long, so one is part of the text only if it is among them.
-            wrong = ((word, given) for word, given in zip(words, self._beyond[key], strict=True) if given not in longer[word])
+            wrong = (
+                (word, given) for word, given in zip(words, self._beyond[key], strict=True) if given not in longer[word]
+            )
             if (error := next(wrong, None)) is None:
                 return None
             first = first or Miss(row + 1, error[0], longer[error[0]], error[1])

@@ -18,7 +18,7 @@ class Pattern(NamedTuple):
     weights: str
     """The digits of the weights that it tells apart, lightest first."""
     stresses: dict[str, str]
-    """By string of weights, shortest first. Several stresses are sorted and joined by OR; a word with none is absent."""
+    """By string of weights, shortest first. Several stresses are sorted and joined by OR; some may be absent."""
 
     @staticmethod
     def of(acceptor: Acceptor) -> "Pattern":

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from stresstyp.attestation.listings import Listing, match_listings
 from stresstyp.attestation.patterns import Pattern
-from stresstyp.theories.theory import Theory
 from stresstyp.attestation.records import ACCEPTORS, ANNOTATIONS, EXACT, WALS, Language, Source, sentences
 from stresstyp.attestation.wals import CODES, WalsMatcher
 from stresstyp.errors import StresstypError
 from stresstyp.readers.acceptor import read_acceptor
 from stresstyp.readers.cldf import find_metadata, read_cldf
 from stresstyp.readers.table import Record, UserTable, read_table
+from stresstyp.theories.theory import Theory
 from stresstyp.typology.systems import Typology
 
 INDEX_NAME = "languages.csv"

@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from stresstyp.attestation.records import COMPATIBLE, Facts, Language, sentences
 from stresstyp.phonology.outputs import Codes
+from stresstyp.phonology.variation import variants
 from stresstyp.phonology.words import MAIN, UNSTRESSED
 from stresstyp.theories.theory import Theory
-from stresstyp.typology.rankings import VARIES
 from stresstyp.typology.systems import System, Typology
 
 # By feature, the names of codes 1, 2, ... (Goedemans & van der Hulst 2013), shortened.
@@ -72,7 +72,7 @@ class WalsMatcher:
         """For each feature, the values that could describe a language with this system."""
         _, outputs, codes = self._typology.outputs
         own = codes[system.id - 1]
-        stresses = {each for code in np.flatnonzero(np.bincount(own)).tolist() for each in outputs[code].split(VARIES)}
+        stresses = {each for code in np.flatnonzero(np.bincount(own)).tolist() for each in variants(outputs[code])}
         return {**_places(stresses), "16A": self._weight_factors(own), "17A": self._rhythms(system, stresses)}
 
     def _weight_factors(self, codes: Codes) -> set[str]:
@@ -90,7 +90,9 @@ class WalsMatcher:
             return {"no rhythmic stress"}
         _, outputs, codes = self._typology.outputs
         light = self._light
-        if not (light and any(map(_has_rhythm, outputs[codes[system.id - 1, self._typology.columns[light]]].split(VARIES)))):
+        if not (
+            light and any(map(_has_rhythm, variants(outputs[codes[system.id - 1, self._typology.columns[light]]])))
+        ):
             # Secondary stress that needs a heavy syllable does not alternate.
             return {"no rhythmic stress", "undetermined"}
         # The same outputs can often be had from either foot, and a grid says nothing of feet.

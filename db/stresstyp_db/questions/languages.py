@@ -2,26 +2,31 @@
 
 from typing import Annotated
 
-from stresstyp.attestation.records import COMPATIBLE, MATCHES
-from stresstyp.errors import NotFoundError, at_fault, did_you_mean
+from stresstyp.attestation.names import plain_name
+from stresstyp.attestation.records import COMPATIBLE, MATCHES, NO_MATCH
+from stresstyp.errors import did_you_mean
 from stresstyp_db.answers import Table
 from stresstyp_db.declarations import Argument, Option, question
+from stresstyp_db.questions.attested import (
+    IN_SOURCES,
+    SourceOption,
+    attestations,
+    listed_languages,
+    select_in,
+    unmatched,
+)
 from stresstyp_db.questions.common import SYSTEM
-from stresstyp_db.questions.lookup import ATTESTING, SystemName, find_systems, plain_name, tidy_name
+from stresstyp_db.questions.lookup import ATTESTING, SystemName, find_systems
 from stresstyp_db.store import Store
 
-NO_MATCH = "none"
 COMPATIBLE_NOTE = "A compatible match leaves the system open, so it does not make a system attested."
+GAP_COLUMNS = ("language", "source", "nearest_system_id", "word", "language_stress", "system_stress", "note")
 
 SearchArgument = Annotated[
     str | None,
     Argument(
         "Part of a language's name; case, accents and punctuation are ignored.", label="Name", example="any part of it"
     ),
-]
-SourceOption = Annotated[
-    str | None,
-    Option("Only this source's languages.", offers=lambda store: store.column("SELECT name FROM sources ORDER BY 1")),
 ]
 
 
@@ -41,22 +46,22 @@ def languages(
 
     A language that no system fits has the match none.
     """
-    table = store.table(
-        f"""SELECT * FROM (
-            SELECT language, source, match, system_id, note, citation FROM attestations
-            UNION ALL SELECT language, source, '{NO_MATCH}', NULL, note, citation FROM gaps
-        ) WHERE source = coalesce(:source, source) AND match = coalesce(:match, match)
-        ORDER BY source, system_id""",
-        source=None if source is None else find_source(store, source),
-        match=match,
-    )
-    systems = None if system is None else find_systems(store, system)
-    found = _by_name(Table(table.columns, (r for r in table.rows if systems is None or r[3] in systems)), search)
+    known = [*listed_languages(store, "attestations", source), *listed_languages(store, "gaps", source)]
+    places = _places(known, search)
+    systems = None if system is None else find_systems(store, system, source)
+    families = {row[:2]: row[2] for row in store.rows("SELECT source, language, family FROM entries")}
+    every = [*unmatched(store, source), *attestations(store, source, True, places, ruled_out=True)]
+    rows = [
+        (language, origin, kind, system_id, note, citation, families.get((origin, language)))
+        for system_id, language, origin, kind, note, citation in every
+        if language in places and match in (None, kind) and (systems is None or system_id in systems)
+    ]
+    rows.sort(key=lambda row: (places[row[0]], row[1]))
+    found = Table(("language", "source", "match", "system_id", "note", "citation", "family"), rows)
     if COMPATIBLE in found.column("match"):
         found.notes.append(COMPATIBLE_NOTE)
-    if not found.rows and search:
-        found.notes.append(f"No such language is listed.{did_you_mean(search, table.column('language'))}")
-    found.notes += _examples_notes(store)
+    if not places and search:
+        found.notes.append(f"No such language is listed.{did_you_mean(search, known)}")
     return found
 
 
@@ -66,15 +71,12 @@ def gaps(store: Store, search: SearchArgument = None, *, source: SourceOption = 
 
     Each has the nearest system and a word on which that system errs.
     """
-    table = store.table(
-        """SELECT language, source, nearest_system_id, word, language_stress, system_stress, note
-        FROM gaps WHERE source = coalesce(:source, source) ORDER BY source, number""",
-        source=None if source is None else find_source(store, source),
-    )
-    found = _by_name(table, search)
+    query = f"SELECT {', '.join(GAP_COLUMNS)} FROM gaps WHERE {IN_SOURCES} ORDER BY source, number"
+    rows = select_in(store, query, source)
+    places = _places([row[0] for row in rows], search)
+    found = Table(GAP_COLUMNS, sorted((row for row in rows if row[0] in places), key=lambda row: places[row[0]]))
     if None in found.column("nearest_system_id"):
         found.notes.append("WALS gives no words: its gaps mean only that no system has those codes.")
-    found.notes += _examples_notes(store)
     return found
 
 
@@ -97,6 +99,8 @@ def source_table(store: Store, name: str | None = None) -> Table:
             )) AS languages,
             (SELECT count(DISTINCT system_id) FROM attestations WHERE source = name AND {ATTESTING})
                 AS attested_systems,
+            (SELECT count(DISTINCT first_id) FROM attestations JOIN twins USING (system_id)
+                WHERE source = name AND {ATTESTING}) AS twins_once,
             (SELECT count(*) FROM gaps WHERE source = name) AS gaps,
             path, citation, licence
         FROM sources WHERE name = coalesce(:name, name) ORDER BY name""",
@@ -104,28 +108,8 @@ def source_table(store: Store, name: str | None = None) -> Table:
     )
 
 
-@at_fault("source")
-def find_source(store: Store, name: str) -> str:
-    known: list[str] = store.column("SELECT name FROM sources")
-    name = tidy_name(name)
-    if name not in known:
-        raise NotFoundError(
-            f"There is no source '{name}'.{did_you_mean(name, known)} stresstyp attest list shows the sources."
-        )
-    return name
-
-
-def _by_name(table: Table, search: str | None) -> Table:
-    """The rows whose first column holds every word of the search, in alphabetical order."""
-    plain = {name: plain_name(name) for name in {row[0] for row in table.rows}}
+def _places(names: list[str], search: str | None) -> dict[str, int]:
+    """The names that hold every word of the search, each with its place in alphabetical order."""
     words = plain_name(search or "").split() or (search or "").split()
-    rows = (row for row in table.rows if all(word in plain[row[0]] or word in row[0] for word in words))
-    return Table(table.columns, sorted(rows, key=lambda row: (plain[row[0]], row[0])))
-
-
-def _examples_notes(store: Store) -> list[str]:
-    sampled = store.column(
-        """SELECT name FROM sources WHERE path IS NULL AND kind = 'acceptors'
-        AND EXISTS (SELECT 1 FROM attestations WHERE source = name)"""
-    )
-    return [f"{name} holds only a few examples; stresstyp attest import adds a whole source." for name in sampled]
+    ordered = enumerate(sorted((plain_name(name), name) for name in set(names)))
+    return {name: place for place, (plain, name) in ordered if all(word in plain or word in name for word in words)}

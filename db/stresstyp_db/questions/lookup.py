@@ -7,11 +7,13 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from stresstyp.attestation import records
+from stresstyp.attestation.names import languages_named, plain_name
 from stresstyp.errors import NotFoundError, StresstypError, at_fault, did_you_mean
 from stresstyp.experiments.experiment import Experiment
 from stresstyp.experiments.targets import SystemTarget, Target
 from stresstyp.learners import find_learner
 from stresstyp_db.answers import counted
+from stresstyp_db.questions.attested import Attestation, Sources, attestations, listed_languages
 from stresstyp_db.questions.stored_theory import theory_of
 from stresstyp_db.store import Store
 
@@ -21,51 +23,17 @@ SystemName = int | str
 ATTESTING = f"match IN {records.ATTESTING}"
 
 
-def tidy_name(name: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(name.split()))
+def systems_of_language(store: Store, name: str, compatible: bool = False, sources: Sources = None) -> list[int]:
+    """The systems that the language attests; with `compatible`, also those that it allows."""
+    return sorted({each.system_id for each in attestations_of(store, name, compatible, sources)})
 
 
-def language_key(name: str) -> str:
-    """Language names are equal whatever their case and spacing, and however their accents are encoded."""
-    return tidy_name(name.casefold())
-
-
-def plain_name(name: str) -> str:
-    """A name as it is typed on any keyboard: K’iche’, ǃXóõ and Łemko are kiche, xoo and lemko."""
-    if not name.isascii():
-        from anyascii import anyascii
-
-        # Clicks are typed as punctuation, if at all.
-        name = anyascii(re.sub("[ǀǁǂǃʘʔ]", "", name))
-    return re.sub(r"[^a-z0-9\s]", "", name.lower())
-
-
-def _names_of(language: str) -> set[str]:
-    """A name covers its varieties and pairings: French is also "French, European", and Creek "Seminole/Creek"."""
-    full = language_key(language)
-    return {full, *re.split(r"\s*/\s*", re.split(r"\s*[,(]", full)[0])}
-
-
-def languages_named(name: str, known: Iterable[str]) -> set[str]:
-    """Accents and punctuation may be left out, unless they are what tells two of the known names apart."""
-    names = {language: _names_of(language) for language in known}
-    every, key = set().union(*names.values()), language_key(name)
-    if key not in every and (plain := plain_name(key).split()):
-        alike = [each for each in every if plain_name(each).split() == plain]
-        key = alike[0] if len(alike) == 1 else key
-    return {language for language in names if key in names[language]}
-
-
-def systems_of_language(store: Store, name: str, compatible: bool = False) -> list[int]:
-    """The systems that the language attests, in any source; with `compatible`, also those that it allows."""
-    known = store.column("SELECT DISTINCT language FROM attestations")
-    gaps = store.column("SELECT language FROM gaps")
+def attestations_of(store: Store, name: str, compatible: bool = False, sources: Sources = None) -> list[Attestation]:
+    known, gaps = (listed_languages(store, relation, sources) for relation in ("attestations", "gaps"))
     spellings = languages_named(name, known + gaps)
-    query = f"SELECT system_id FROM attestations WHERE language = :name AND (:compatible OR {ATTESTING})"
-    found = {system for spelled in spellings for system in store.column(query, name=spelled, compatible=compatible)}
-    if not found:
+    if not (found := attestations(store, sources, compatible, spellings)):
         raise NotFoundError(_no_system_for(name, known, gaps, spellings))
-    return sorted(found)
+    return found
 
 
 def _no_system_for(name: str, known: list[str], gaps: list[str], spellings: set[str]) -> str:
@@ -76,13 +44,13 @@ def _no_system_for(name: str, known: list[str], gaps: list[str], spellings: set[
     longer = [language for language in dict.fromkeys(known + gaps) if plain_name(name) in plain_name(language)]
     hint = f" Did you mean {' or '.join(map(repr, longer[:5]))}?" if longer else did_you_mean(name, known)
     return (
-        f"No system is recorded for a language '{name}'.{hint} stresstyp languages lists those stored: at first just a "
-        "few examples of each system. stresstyp attest import adds more."
+        f"No system is recorded for a language '{name}'.{hint} "
+        "stresstyp languages lists those stored, and stresstyp attest import adds more."
     )
 
 
 @at_fault("system")
-def find_systems(store: Store, name: SystemName) -> list[int]:
+def find_systems(store: Store, name: SystemName, sources: Sources = None) -> list[int]:
     """One system, unless the name is a language that fits several."""
     text = str(name).strip()
     if spec := re.fullmatch(r"spec\s*:\s*(-?[0-9]{1,18})", text, re.IGNORECASE):
@@ -91,7 +59,7 @@ def find_systems(store: Store, name: SystemName) -> list[int]:
     if text.lower().startswith("spec:"):
         raise StresstypError(f"'{text}' is not a specification: write its id, as in spec:391.")
     if not re.fullmatch(r"-?[0-9]{1,18}", text):
-        return systems_of_language(store, text)
+        return systems_of_language(store, text, sources=sources)
     last = store.value("SELECT max(id) FROM systems")
     if not 1 <= int(text) <= last:
         raise NotFoundError(f"There is no system {text}: ids run from 1 to {last}. For a specification, write spec:N.")
@@ -99,8 +67,8 @@ def find_systems(store: Store, name: SystemName) -> list[int]:
 
 
 @at_fault("system")
-def find_system(store: Store, name: SystemName) -> int:
-    first, *others = find_systems(store, name)
+def find_system(store: Store, name: SystemName, sources: Sources = None) -> int:
+    first, *others = find_systems(store, name, sources)
     if others:
         raise StresstypError(
             f"{name} fits the systems {', '.join(map(str, [first, *others]))}. Give one of these ids; "

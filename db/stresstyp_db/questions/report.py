@@ -8,6 +8,7 @@ from stresstyp.errors import at_fault
 from stresstyp.learnability.statistics import chance_of_so_few, median_of_counts, rounded, somers_d, wilson_interval
 from stresstyp_db.answers import Answer, Table, counted
 from stresstyp_db.declarations import OneOrMore, listed, question
+from stresstyp_db.questions.attested import attested_systems
 from stresstyp_db.questions.common import ExperimentsArgument
 from stresstyp_db.questions.experiments import learning_times
 from stresstyp_db.questions.lookup import (
@@ -18,7 +19,6 @@ from stresstyp_db.questions.lookup import (
     total_score,
     typology_experiments,
 )
-from stresstyp_db.questions.selection import attested_systems
 from stresstyp_db.questions.stored_theory import theory_of
 from stresstyp_db.store import Store
 

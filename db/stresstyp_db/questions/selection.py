@@ -9,8 +9,8 @@ from stresstyp.theories.parameters import Parametric
 from stresstyp.theories.ranked import Ranked
 from stresstyp.theories.space import Settings
 from stresstyp_db.declarations import Group, OneOrMore, Option, listed, one_or_more
+from stresstyp_db.questions.attested import SOURCES, Sources, attested_systems, find_sources
 from stresstyp_db.questions.lookup import (
-    ATTESTING,
     Score,
     SystemName,
     coverage_notes,
@@ -28,8 +28,8 @@ from stresstyp_db.store import Store, quoted_name
 class Selection:
     """The systems that have passed the filters so far, and what was looked up on the way."""
 
-    def __init__(self, store: Store, compatible: bool = False) -> None:
-        self.store, self.compatible = store, compatible
+    def __init__(self, store: Store, compatible: bool = False, sources: Sources = None) -> None:
+        self.store, self.compatible, self.sources = store, compatible, find_sources(store, sources)
         self.systems: list[int] = store.column("SELECT id FROM systems ORDER BY id")
         self.scores: dict[str, dict[int, Score]] = {}
         """For each experiment that was named."""
@@ -53,17 +53,12 @@ class Filter(NamedTuple):
     passing: Predicate
 
 
-def attested_systems(store: Store, compatible: bool = False) -> set[int]:
-    query = f"SELECT DISTINCT system_id FROM attestations WHERE :compatible OR {ATTESTING}"
-    return set(store.column(query, compatible=compatible))
-
-
 def _by_name(selection: Selection, names: OneOrMore[SystemName]) -> Iterable[int]:
     # A language's own name may hold a comma, so only a list of ids is split.
     ids = r"(\s*(spec\s*:\s*)?[0-9]+\s*(,|$))+"
     for name in map(str, listed(names)):
         for each in filter(str.strip, name.split(",")) if re.fullmatch(ids, name, re.IGNORECASE) else [name]:
-            yield from find_systems(selection.store, each)
+            yield from find_systems(selection.store, each, selection.sources)
 
 
 def _by_volume(selection: Selection, texts: list[str]) -> Iterable[int]:
@@ -118,12 +113,13 @@ def _by_benchmark(selection: Selection, wanted: bool) -> Iterable[int]:
 
 
 def _by_attestation(selection: Selection, wanted: bool) -> Iterable[int]:
-    attested = attested_systems(selection.store, selection.compatible)
+    attested = attested_systems(selection.store, selection.sources, selection.compatible)
     return (system for system in selection.systems if (system in attested) == wanted)
 
 
 def _by_language(selection: Selection, names: OneOrMore[str]) -> Iterable[int]:
-    return (each for name in listed(names) for each in systems_of_language(selection.store, name, selection.compatible))
+    for name in listed(names):
+        yield from systems_of_language(selection.store, name, selection.compatible, selection.sources)
 
 
 def _outcome(label: str, about: str, holds: Callable[[Score], bool]) -> Filter:
@@ -214,7 +210,8 @@ FILTERS = {
         _by_attestation,
     ),
     "language": Filter(one_or_more(str), Option("This language attests it. Repeat it for either."), _by_language),
-    # It chooses nothing itself, but widens the two before it.
+    # These choose nothing themselves, but say what attests a system for the two before them.
+    "source": Filter(one_or_more(str), SOURCES, lambda selection, _: selection.systems),
     "compatible": Filter(
         bool,
         Option("Count merely compatible matches as attesting.", label="Compatible matches attest"),
@@ -226,7 +223,7 @@ FILTER_OPTIONS = Group(lambda: {keyword: Annotated[each.hint, each.option] for k
 
 def select(store: Store, filters: Mapping[str, Any], also_score: Sequence[str] = ()) -> Selection:
     """`filters` are those of a question that has FILTER_OPTIONS. An empty list of names chooses nothing."""
-    selection = Selection(store, filters.get("compatible", False))
+    selection = Selection(store, filters.get("compatible", False), filters.get("source"))
     for keyword, each in FILTERS.items():
         if keyword in filters:
             with at_fault(keyword):

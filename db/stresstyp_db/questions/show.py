@@ -3,21 +3,22 @@
 import heapq
 import json
 from itertools import product
+from operator import attrgetter
 
+from stresstyp.attestation.names import languages_named
 from stresstyp.learnability.statistics import median_of_counts
 from stresstyp.theories.parameters import Parametric
 from stresstyp.theories.ranked import Ranked
 from stresstyp.theories.theory import Theory
 from stresstyp_db.answers import Answer, Table
 from stresstyp_db.declarations import question
+from stresstyp_db.questions.attested import Attestation, SourceOption, Sources, attestations, match_notes, unmatched
 from stresstyp_db.questions.common import SystemArgument
 from stresstyp_db.questions.lookup import (
-    ATTESTING,
     Score,
     coverage_notes,
     find_experiment,
     find_systems,
-    languages_named,
     scores,
     specifications_of,
     total_score,
@@ -33,13 +34,13 @@ CHOSEN = "(SELECT value FROM json_each(:ids))"
 
 
 @question
-def show(store: Store, system: SystemArgument) -> Answer:
+def show(store: Store, system: SystemArgument, *, source: SourceOption = None) -> Answer:
     """Describe a system: its analyses, telling words, neighbours, languages and results.
 
     With constraints, it gives a ranking and the dominations that the system needs. A language that fits several
     systems gives them all.
     """
-    found = find_systems(store, system)
+    found = find_systems(store, system, source)
 
     def section(title: str, query: str) -> Table:
         table = store.table(query, ids=json.dumps(found))
@@ -62,27 +63,26 @@ def show(store: Store, system: SystemArgument) -> Answer:
         **grammars,
         "examples": _examples(store, theory, found),
         "neighbours": _neighbours(store, found),
-        "languages": section(
-            "Languages",
-            f"""SELECT system_id, language, source, match, note FROM attestations
-                WHERE system_id IN {CHOSEN} AND {ATTESTING} ORDER BY system_id, language, source""",
-        ),
+        "languages": _languages(store, found, source),
         "results": _results(store, found),
     }
-    accounts = _accounts(store, str(system))
+    accounts = _accounts(store, str(system), source)
     notes = [f"{system} fits {len(found)} systems; all are shown."] * (len(found) > 1)
     return Answer({"accounts": accounts, **sections} if accounts.rows else sections, notes)
 
 
-def _accounts(store: Store, name: str) -> Table:
+def _languages(store: Store, systems: list[int], sources: Sources) -> Table:
+    rows = sorted(each[:5] for each in attestations(store, sources) if each.system_id in systems)
+    return Table(Attestation._fields[:5], rows, match_notes(row[3] for row in rows), "Languages")
+
+
+def _accounts(store: Store, name: str, sources: Sources) -> Table:
     """Sources may disagree on a language, and one of them may find no system for it."""
-    rows = store.rows(
-        f"""SELECT language, source, system_id, match, note FROM attestations WHERE {ATTESTING}
-        UNION ALL SELECT language, source, NULL, 'none', note FROM gaps ORDER BY 2, 1, 3"""
-    )
+    found = [*attestations(store, sources), *unmatched(store, sources)]
+    spellings = languages_named(name, (each.language for each in found))
+    own = sorted((each for each in found if each.language in spellings), key=attrgetter("source", "language"))
     columns = ("language", "source", "system_id", "match", "note")
-    spellings = languages_named(name, (row[0] for row in rows))
-    return Table(columns, (row for row in rows if row[0] in spellings), title=f"What each source says of {name}")
+    return Table(columns, map(attrgetter(*columns), own), title=f"What each source says of {name}")
 
 
 def _neighbours(store: Store, systems: list[int]) -> Table:

@@ -1,11 +1,14 @@
 """Which systems pass these filters?"""
 
+from itertools import chain
 from typing import Annotated, Any
 
+from stresstyp.attestation.records import EXACT
 from stresstyp_db.answers import Table
 from stresstyp_db.declarations import OneOrMore, Option, listed, question
-from stresstyp_db.questions.lookup import ATTESTING, Score, typology_experiments
-from stresstyp_db.questions.selection import FILTER_OPTIONS, attested_systems, select
+from stresstyp_db.questions.attested import Attestation, attestations, best_matches, match_notes
+from stresstyp_db.questions.lookup import Score, attestations_of, typology_experiments
+from stresstyp_db.questions.selection import FILTER_OPTIONS, select
 from stresstyp_db.store import Store
 
 
@@ -30,10 +33,12 @@ def systems(
     selection = select(store, filters, listed(experiment))
     chosen, scores, notes = selection.systems, selection.scores, selection.notes
     compatible = filters.get("compatible", False)
-    attested = attested_systems(store, compatible)
+    found = attestations(store, selection.sources, compatible)
+    asked = [attestations_of(store, name, compatible, selection.sources) for name in listed(filters.get("language"))]
+    matches = best_matches(chain(*asked) if asked else found)
     facts = {row[0]: row for row in store.rows("SELECT id, p_volume, type, description FROM systems")}
     with_languages = bool(filters.get("attested") or filters.get("language"))
-    languages = _languages(store, compatible) if with_languages else {}
+    languages = _languages(found) if with_languages else {}
 
     def success_rates(system: int) -> list[float]:
         never_run = float("inf")
@@ -44,6 +49,7 @@ def systems(
         *("id", "p_volume", "type"),
         *(prefix + name for prefix in prefixes for name in Score._fields),
         "attested",
+        "match",
         *(["languages"] if with_languages else []),
         "description",
     ]
@@ -51,20 +57,26 @@ def systems(
         (
             *facts[system][:3],
             *(count for by_system in scores.values() for count in by_system.get(system, (None, None, 0))),
-            system in attested,
+            system in matches,
+            matches.get(system),
             *(["; ".join(languages[system])] if with_languages else []),
             facts[system][3],
         )
         for system in sorted(chosen, key=success_rates)
     )
+    notes += match_notes(map(matches.get, chosen)) if with_languages else []
     if compatible:
         notes.append("Matches that are only compatible count as attested here.")
     return Table(columns, rows, notes)
 
 
-def _languages(store: Store, compatible: bool) -> dict[int, list[str]]:
-    query = f"SELECT DISTINCT system_id, language FROM attestations WHERE :compatible OR {ATTESTING} ORDER BY 2"
+def _languages(found: list[Attestation]) -> dict[int, list[str]]:
+    """Each language once, with its best match unless that is exact."""
+    accounts: dict[tuple[str, int], list[Attestation]] = {}
+    for each in found:
+        accounts.setdefault((each.language, each.system_id), []).append(each)
     languages: dict[int, list[str]] = {}
-    for system, language in store.rows(query, compatible=compatible):
-        languages.setdefault(system, []).append(language)
+    for (language, system), own in sorted(accounts.items()):
+        match = best_matches(own)[system]
+        languages.setdefault(system, []).append(language if match == EXACT else f"{language} [{match}]")
     return languages

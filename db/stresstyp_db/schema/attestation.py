@@ -3,7 +3,7 @@
 from sqlalchemy import CheckConstraint, ForeignKey, PrimaryKeyConstraint
 from sqlalchemy.orm import Mapped
 
-from stresstyp_db.schema.base import Base, column, key
+from stresstyp_db.schema.base import CLUSTERED, Base, column, key
 from stresstyp_db.schema.typology import SystemRow
 
 
@@ -34,6 +34,10 @@ class Attestation(Base):
     match: Mapped[str] = column("exact or weight-unspecified, which make a system attested, or compatible")
     note: Mapped[str | None] = column("Anything else worth knowing")
     citation: Mapped[str | None] = column("The source's references for this language")
+    settled_by: Mapped[str | None] = column(
+        "The source whose annotation chose between this language's twins. "
+        "They were weight-unspecified; the one chosen is now exact, and the other compatible"
+    )
 
 
 class Gap(Base):
@@ -55,3 +59,33 @@ class Gap(Base):
     system_stress: Mapped[str | None] = column("The nearest system's stress for the word")
     note: Mapped[str | None] = column("Why no system fits, and anything else worth knowing")
     citation: Mapped[str | None] = column("The source's references for this language")
+
+
+class Entry(Base):
+    """What each source lists, a row for each account of a language, with how the theory fares on it."""
+
+    __tablename__ = "entries"
+
+    source: Mapped[str] = key("The source's name", ForeignKey(Source.name, ondelete="CASCADE"))
+    number: Mapped[int] = key("The entry's place in the source")
+    language: Mapped[str] = column("The language's name in the source")
+    family: Mapped[str | None] = column("Its family, as the source gives it")
+    pattern: Mapped[str | None] = column("Its acceptor's name, or its WALS codes; null for an annotation")
+    fingerprint: Mapped[str | None] = column("Equal for equal patterns, in every source and under every theory")
+    weights: Mapped[int | None] = column("How many weights its acceptor tells apart")
+    match: Mapped[str] = column("exact, weight-unspecified, compatible or none, by this entry alone")
+    system_ids: Mapped[str] = column("The systems that fit it, as a JSON array")
+    gap: Mapped[int | None] = column("If none does, its number in gaps")
+    stands_for: Mapped[str | None] = column(
+        "The bundled source that has the same entry, and leaves it out for this one"
+    )
+
+
+class Twin(Base):
+    """Twins stress words of CV and CVV alike, and differ only on CVC. Statistics of attestation count them once."""
+
+    __tablename__ = "twins"
+    __table_args__ = (CLUSTERED,)
+
+    system_id: Mapped[int] = key("Any system", ForeignKey(SystemRow.id))
+    first_id: Mapped[int] = column("The lowest of it and its twins", ForeignKey(SystemRow.id))

@@ -1,57 +1,88 @@
-"""Writes a source's languages as rows of `attestations` and `gaps`."""
+"""Writes a source's languages as rows of `attestations`, `gaps` and `entries`."""
 
+import json
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Mapping
+from itertools import count
 from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, select
 
-from stresstyp.attestation.records import MATCHES, Language, Miss, Source
+from stresstyp.attestation.records import (
+    ANNOTATIONS,
+    MATCHES,
+    NO_MATCH,
+    WEIGHT_UNSPECIFIED,
+    Facts,
+    Language,
+    Miss,
+    Source,
+)
+from stresstyp.attestation.settling import Listed, settle
 from stresstyp_db.schema import attestation as models
+
+UNSETTLED_MATCH = f"CASE WHEN settled_by IS NULL THEN match ELSE '{WEIGHT_UNSPECIFIED}' END"
+# What a source says by itself, without what follows from the other sources.
+OWN_ROWS = (
+    "SELECT name, citation, licence, kind, path FROM sources WHERE name = ?",
+    f"SELECT system_id, language, source, {UNSETTLED_MATCH}, note, citation, NULL FROM attestations WHERE source = ?",
+    """SELECT source, number, language, nearest_system_id, word, language_stress, system_stress, note, citation
+        FROM gaps WHERE source = ?""",
+    """SELECT source, number, language, family, pattern, fingerprint, weights, match, system_ids, gap, NULL
+        FROM entries WHERE source = ?""",
+)
 
 Row = tuple[object, ...]
 
 
 class Rows(NamedTuple):
-    """A source in the column order of the three tables."""
+    """A source in the column order of the four tables."""
 
     source: list[Row]
     attestations: list[Row]
     gaps: list[Row]
+    entries: list[Row]
 
 
 def rows_of(name: str, source: Source, path: str | None) -> Rows:
-    listings: dict[tuple[str, int], list[Language]] = defaultdict(list)
+    said: dict[str, dict[int, tuple[str | None, ...]]] = defaultdict(dict)
     for language in source.languages:
-        for system in language.systems:
-            listings[language.name, system].append(language)
-    # A language listed twice for one system is one attestation, with all that is said of it.
+        known = said[language.name]
+        own = dict.fromkeys(language.systems, (language.match, language.note, language.citation))
+        # A language listed twice for one system is one attestation, with all that is said of it.
+        known |= own | {system: _joined(known[system], own[system]) for system in known.keys() & own.keys()}
     attestations: list[Row] = [
-        (
-            *(system, language, name),
-            min((listing.match for listing in listed), key=MATCHES.index),
-            _joined(listing.note for listing in listed),
-            _joined(listing.citation for listing in listed),
-        )
-        for (language, system), listed in listings.items()
+        (system, language, name, *details, None) for language, own in said.items() for system, details in own.items()
     ]
     gaps: list[Row] = [
         (name, number, gap.name, *(gap.miss or [None] * len(Miss._fields)), gap.note, gap.citation)
         for number, gap in enumerate((one for one in source.languages if not one.systems), 1)
     ]
-    return Rows([(name, source.citation, source.licence, source.kind, path)], attestations, gaps)
+    gap_numbers = count(1)
+    entries: list[Row] = [
+        entry_row(name, number, language, None if language.systems else next(gap_numbers))
+        for number, language in enumerate(source.languages, 1)
+    ]
+    return Rows([(name, source.citation, source.licence, source.kind, path)], attestations, gaps, entries)
 
 
-def _joined(texts: Iterable[str | None]) -> str | None:
-    return "; ".join(dict.fromkeys(filter(None, texts))) or None
+def entry_row(source: str, number: int, language: Language, gap: int | None) -> Row:
+    facts = language.facts or [None] * len(Facts._fields)
+    outcome = language.match or NO_MATCH, json.dumps(language.systems)
+    return source, number, language.name, language.family, *facts, *outcome, gap, None
+
+
+def _joined(one: tuple[str | None, ...], other: tuple[str | None, ...]) -> tuple[str | None, ...]:
+    matches, *texts = zip(one, other, strict=True)
+    parts = (dict.fromkeys(part for text in pair if text for part in text.split("; ")) for pair in texts)
+    return min(matches, key=MATCHES.index), *("; ".join(each) or None for each in parts)
 
 
 def store_source(connection: Connection, name: str, source: Source, path: str | None) -> None:
     """Replace whatever has this name. If nothing would change, nothing is written."""
     rows = rows_of(name, source, path)
-    tables = (models.Source, models.Attestation, models.Gap)
-    keys = (models.Source.name, models.Attestation.source, models.Gap.source)
-    stored = (connection.execute(select(t.__table__).where(key == name)) for t, key in zip(tables, keys, strict=True))
+    tables = (models.Source, models.Attestation, models.Gap, models.Entry)
+    stored = (connection.exec_driver_sql(query, (name,)) for query in OWN_ROWS)
     if [set(map(tuple, result)) for result in stored] == list(map(set, rows)):
         return
     delete_source(connection, name)
@@ -60,10 +91,30 @@ def store_source(connection: Connection, name: str, source: Source, path: str | 
 
 
 def delete_source(connection: Connection, name: str) -> None:
-    """Its attestations and gaps go with it."""
+    """Its attestations, gaps and entries go with it, also in an upgrade, when foreign keys are off."""
+    for table in (models.Attestation, models.Gap, models.Entry):
+        connection.execute(delete(table).where(table.source == name))
     connection.execute(delete(models.Source).where(models.Source.name == name))
 
 
 def source_paths(connection: Connection) -> dict[str, str | None]:
     """By name, the file that each source came from, or None if it is bundled."""
     return {row.name: row.path for row in connection.execute(select(models.Source.name, models.Source.path))}
+
+
+def settle_twins(connection: Connection, first_twins: Mapping[int, int]) -> None:
+    """Apply the annotations that are stored now, and undo those that have gone."""
+    twins = connection.exec_driver_sql(
+        f"""SELECT source, language, system_id, match, settled_by FROM attestations
+        WHERE {UNSETTLED_MATCH} = '{WEIGHT_UNSPECIFIED}'"""
+    )
+    stored = {Listed(*row[:3]): tuple(row[3:]) for row in twins}
+    annotations = connection.exec_driver_sql(
+        "SELECT source, language, system_id FROM attestations JOIN sources ON name = source WHERE kind = ?",
+        (ANNOTATIONS,),
+    )
+    settled = settle(stored, map(Listed._make, annotations), first_twins)
+    wanted = ((twin, settled.get(twin, (WEIGHT_UNSPECIFIED, None))) for twin in stored)
+    if changes := [(*state, *twin) for twin, state in wanted if state != stored[twin]]:
+        update = "UPDATE attestations SET match = ?, settled_by = ? WHERE (source, language, system_id) = (?, ?, ?)"
+        connection.exec_driver_sql(update, changes)

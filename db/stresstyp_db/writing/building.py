@@ -3,7 +3,6 @@
 from sqlalchemy import Connection
 
 from stresstyp.errors import StresstypError, named
-from stresstyp.theories import DEFAULT_THEORY
 from stresstyp.theories.theory import Theory
 from stresstyp.typology.systems import Typology
 from stresstyp_db.answers import counted
@@ -83,7 +82,6 @@ def add_findings(connection: Connection, typology: Typology, restore_sources: bo
 
     A bundled source that the user removed stays away unless asked for: it changes which systems are attested.
     """
-    if typology.theory.name == DEFAULT_THEORY:
-        load_bundled(connection, restore_removed=restore_sources)
+    load_bundled(connection, typology, restore_removed=restore_sources)
     store_analyses(connection, typology)
     store_glossary(connection, typology.theory)

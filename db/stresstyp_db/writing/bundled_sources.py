@@ -1,38 +1,66 @@
 """Keeps the bundled sources in the database, without repeating what a user has imported."""
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
-from stresstyp.attestation.bundled import bundled_sources
-from stresstyp.attestation.records import ACCEPTORS, Language
-from stresstyp_db.schema.attestation import Attestation, Gap, Source
-from stresstyp_db.writing.attestations import source_paths, store_source
+from stresstyp.attestation.bundled import HEINZ, PAPER, heinz_source, paper_source
+from stresstyp.attestation.names import language_key
+from stresstyp.attestation.records import ACCEPTORS, Language, Source
+from stresstyp.attestation.twins import first_twins
+from stresstyp.typology.systems import Typology
+from stresstyp_db.schema.attestation import Twin
+from stresstyp_db.writing.attestations import delete_source, settle_twins, source_paths, store_source
+from stresstyp_db.writing.early_sources import add_entries
 
 
-def load_bundled(connection: Connection, restore_removed: bool = True) -> None:
-    """Bring the bundled sources up to date. One whose name a user's import has taken is left alone."""
+def load_bundled(connection: Connection, typology: Typology, restore_removed: bool = True) -> None:
+    """Bring the bundled sources up to date, and all that follows from the sources together."""
+    twins, heinz = first_twins(typology), heinz_source(typology)
+    if Twin.is_empty(connection):
+        Twin.insert_rows(connection, twins.items())
+    add_entries(connection, heinz.languages)
+    paths, held = source_paths(connection), _heinz_name(connection)
+    if (paper := paper_source(typology)) and paths.get(PAPER) is None and (PAPER in paths or restore_removed):
+        store_source(connection, PAPER, paper, path=None)
+    name = _unused(HEINZ, connection) if held or restore_removed else None
+    if held and held != name:
+        delete_source(connection, held)
+    languages = _not_imported(connection, name, heinz.languages)
+    if name:
+        store_source(connection, name, heinz._replace(languages=languages), path=None)
+    settle_twins(connection, twins)
+
+
+def free_name(connection: Connection, name: str) -> None:
+    """Users import Heinz's own files under the bundled source's name, so it moves aside for them."""
+    if name == HEINZ == _heinz_name(connection):
+        delete_source(connection, HEINZ)
+        store_source(connection, _unused(f"{HEINZ}-bundled", connection), Source(ACCEPTORS, []), path=None)
+
+
+def _heinz_name(connection: Connection) -> str | None:
+    query = "SELECT name FROM sources WHERE path IS NULL AND kind = ?"
+    return connection.exec_driver_sql(query, (ACCEPTORS,)).scalar()
+
+
+def _unused(name: str, connection: Connection) -> str:
     paths = source_paths(connection)
-    for name, source in bundled_sources().items():
-        if paths.get(name) is not None or (name not in paths and not restore_removed):
-            continue
-        if source.kind == ACCEPTORS:
-            source = source._replace(languages=_not_imported(connection, source.languages))
-        store_source(connection, name, source, path=None)
+    while paths.get(name) is not None:
+        name += "-bundled"
+    return name
 
 
-def _not_imported(connection: Connection, examples: list[Language]) -> list[Language]:
-    """An example gives way to an imported acceptor of the same name and outcome, whatever its source is called."""
-    imported = select(Source.name).where(Source.kind == ACCEPTORS, Source.path.is_not(None))
-    fits = select(Attestation.language, Attestation.system_id, Attestation.match)
-    misses = select(Gap.language, Gap.nearest_system_id, Gap.word)
-    known = {
-        tuple(row)
-        for query in (fits.where(Attestation.source.in_(imported)), misses.where(Gap.source.in_(imported)))
-        for row in connection.execute(query)
-    }
-
-    def outcome(example: Language) -> set[tuple[object, ...]]:
-        if example.miss:
-            return {(example.name, example.miss.system, example.miss.word)}
-        return {(example.name, system, example.match) for system in example.systems}
-
-    return [example for example in examples if not outcome(example) <= known]
+def _not_imported(connection: Connection, name: str | None, bundled: list[Language]) -> list[Language]:
+    """A bundled entry gives way to an imported one of the same language and pattern, whatever its source is called."""
+    remaining = {(language_key(each.name), each.facts.fingerprint): each for each in bundled if each.facts}
+    imported = connection.exec_driver_sql(
+        """SELECT source, number, language, fingerprint, family, stands_for FROM entries JOIN sources ON name = source
+        WHERE path IS NOT NULL AND kind = ? ORDER BY source, number""",
+        (ACCEPTORS,),
+    ).all()
+    for source, number, language, fingerprint, family, stands_for in imported:
+        same = remaining.pop((language_key(language), fingerprint), None)
+        wanted = (family or same.family, name) if same else (family, None)
+        if wanted != (family, stands_for):
+            update = "UPDATE entries SET family = ?, stands_for = ? WHERE (source, number) = (?, ?)"
+            connection.exec_driver_sql(update, (*wanted, source, number))
+    return list(remaining.values())

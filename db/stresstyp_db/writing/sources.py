@@ -3,14 +3,14 @@
 from pathlib import Path
 from typing import Annotated
 
+from stresstyp.attestation.names import tidy_name
 from stresstyp.attestation.records import WALS
 from stresstyp.errors import StresstypError, named
 from stresstyp_db.answers import Table
 from stresstyp_db.declarations import Argument, Option, question
-from stresstyp_db.questions.languages import find_source, source_table
-from stresstyp_db.questions.lookup import tidy_name
-from stresstyp_db.questions.selection import attested_systems
-from stresstyp_db.questions.stored_theory import stored_typology
+from stresstyp_db.questions.attested import attested_systems, find_source, first_twins
+from stresstyp_db.questions.languages import source_table
+from stresstyp_db.questions.stored_theory import stored_typology, theory_of
 from stresstyp_db.store import Store
 
 MAX_SOURCE_NAME_LENGTH = 200
@@ -32,16 +32,17 @@ def import_source(
     """
     from stresstyp.attestation.sources import default_name, locate, read_source
     from stresstyp_db.writing.attestations import source_paths, store_source
-    from stresstyp_db.writing.bundled_sources import load_bundled
+    from stresstyp_db.writing.bundled_sources import free_name, load_bundled
 
-    before = len(attested_systems(store))
+    before, typology = _attested(store), stored_typology(store)
     file = locate(path)
     name = _checked(default_name(file) if source is None else source)
-    contents = read_source(stored_typology(store), file)
+    contents = read_source(typology, file, theory_of(store))
     if citation:
         contents = contents._replace(citation=citation)
     origin = str(file.resolve())
     with store.writing() as connection:
+        free_name(connection, name)
         paths = source_paths(connection)
         if source is None and paths.get(name, origin) != origin:
             raise StresstypError(
@@ -49,7 +50,7 @@ def import_source(
                 f"To replace it, add {named('source')} '{name}'; to keep both, give {named('source')} another name."
             )
         store_source(connection, name, contents, origin)
-        load_bundled(connection, restore_removed=False)
+        load_bundled(connection, typology, restore_removed=False)
     table = source_table(store, name)
     table.notes.append(f"{'Replaced' if name in paths else 'Imported'} {name}. {_change(store, before)}")
     if others := [other for other in paths if other != name and paths[other] == origin]:
@@ -71,10 +72,10 @@ def remove_source(store: Store, source: Annotated[str, Argument("A name from att
 
     name = find_source(store, source)
     table = source_table(store, name)
-    before = len(attested_systems(store))
+    before, typology = _attested(store), stored_typology(store)
     with store.writing() as connection:
         delete_source(connection, name)
-        load_bundled(connection, restore_removed=False)
+        load_bundled(connection, typology, restore_removed=False)
     table.notes.append(f"Removed {name}. {_change(store, before)}")
     if table.column("path") == [None]:
         table.notes.append("It comes with the program, so stresstyp build will bring it back.")
@@ -88,5 +89,10 @@ def _checked(name: str) -> str:
     return name
 
 
+def _attested(store: Store) -> int:
+    twins = first_twins(store)
+    return len({twins[system] for system in attested_systems(store)})
+
+
 def _change(store: Store, before: int) -> str:
-    return f"Attested systems, over all sources: {len(attested_systems(store))} (before: {before})."
+    return f"Attested systems, over all sources and with twins counted once: {_attested(store)} (before: {before})."

@@ -1,0 +1,71 @@
+"""Gives entries to the sources that were imported under schema 0003, which kept only their attestations and gaps."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+
+from sqlalchemy import Connection
+
+from stresstyp.attestation.bundled import heinz_listings
+from stresstyp.attestation.names import language_key
+from stresstyp.attestation.patterns import Pattern
+from stresstyp.attestation.records import ACCEPTORS, ANNOTATIONS, WALS, Facts, Language, Miss
+from stresstyp_db.schema.attestation import Entry
+from stresstyp_db.writing.attestations import UNSETTLED_MATCH, entry_row
+
+
+def add_entries(connection: Connection, heinz: list[Language]) -> None:
+    """The acceptors are gone, but an entry with the name and outcome of one of Heinz's is taken to be his."""
+    query = "SELECT name, kind FROM sources WHERE path IS NOT NULL AND name NOT IN (SELECT source FROM entries)"
+    for source, kind in connection.exec_driver_sql(query).all():
+        candidates = defaultdict(list)
+        for language in heinz if kind == ACCEPTORS else ():
+            candidates[language_key(language.name)].append(language)
+        rows = []
+        for number, (language, gap) in enumerate(_languages(connection, source, kind), 1):
+            namesakes = candidates[language_key(language.name)]
+            if same := next((each for each in namesakes if _agree(language, each)), None):
+                namesakes.remove(same)
+                language = language._replace(family=same.family, facts=same.facts)
+            elif kind == WALS:
+                codes = (language.note or "").partition(".")[0]
+                language = language._replace(facts=Facts(codes, codes))
+            rows.append(entry_row(source, number, language, gap))
+        Entry.insert_rows(connection, rows)
+
+
+def _languages(connection: Connection, source: str, kind: str) -> Iterator[tuple[Language, int | None]]:
+    """Each with its number among the gaps, if it is one."""
+    fits = connection.exec_driver_sql(
+        f"""SELECT language, {UNSETTLED_MATCH}, note, citation, system_id FROM attestations
+        WHERE source = ? ORDER BY language, system_id""",
+        (source,),
+    )
+    systems = defaultdict(list)
+    for *said, system in fits:
+        systems[(*said, system if kind == ANNOTATIONS else None)].append(system)
+    for (name, match, note, citation, _), own in systems.items():
+        yield Language(name, match, tuple(own), note, citation), None
+    gaps = connection.exec_driver_sql(
+        """SELECT number, language, note, citation, nearest_system_id, word, language_stress, system_stress FROM gaps
+        WHERE source = ? ORDER BY number""",
+        (source,),
+    )
+    for number, name, note, citation, *miss in gaps.all():
+        yield Language(name, None, (), note, citation, Miss(*miss)), number
+
+
+@cache
+def _patterns() -> dict[str, Pattern]:
+    return {listing.pattern: pattern for listing, pattern in heinz_listings()}
+
+
+def _agree(stored: Language, bundled: Language) -> bool:
+    if stored.systems != bundled.systems:
+        return False
+    if not (stored.miss and stored.miss.word and bundled.facts):
+        return True
+    # Its nearest system was chosen on other words, but what it says of one word must be so in Heinz's pattern.
+    pattern = _patterns()[bundled.facts.pattern]
+    weights = stored.miss.word.replace("CVV", pattern.weights[-1]).replace("CV", "0").replace("W", "").replace(".", "")
+    return pattern.stresses.get(weights) == stored.miss.language_stress
