@@ -40,7 +40,7 @@ class Acceptor(NamedTuple):
         return "".join(sorted({transition.weight for transition in self.transitions}))
 
     def accepted(self, longest: int) -> list[tuple[str, str]]:
-        """Each string of up to `longest` weights with each stress that is accepted for it, sorted and shortest first."""
+        """Each string of up to `longest` weights with each of its accepted stresses, sorted, shortest first."""
         moves: dict[str, dict[tuple[str, str], set[str]]] = defaultdict(lambda: defaultdict(set))
         for start, end, weight, stress in self.transitions:
             moves[start][weight, stress].add(end)

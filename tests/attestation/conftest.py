@@ -1,13 +1,13 @@
 import pytest
 
-from attestation.support import shared
+from attestation.support import dresher_kaye, shared
 from stresstyp.attestation.sources import read_source
 from stresstyp_db.opening import open_store
 
 
 @pytest.fixture(scope="session")
 def heinz():
-    return read_source(shared("heinz2007"))
+    return read_source(dresher_kaye(), shared("heinz2007"))
 
 
 @pytest.fixture

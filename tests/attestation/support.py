@@ -5,12 +5,19 @@ from pathlib import Path
 
 import pytest
 
+from stresstyp.theories import bundled_theory
+from stresstyp.typology.systems import typology_of
+
 ROOT = Path(__file__).parents[2]
 
 # Written from the textbook rules. In an acceptor 2 is main stress and 1 secondary.
 INITIAL = "s!\ns,e,W0_2\ne,e,W0_0!\ne"
 LEFTMOST_HEAVY_ELSE_FIRST = "s!\ns,l,W0_2\nl,l,W0_0\ns,w,W0_0\nw,w,W0_0\ns,h,W1_2\nw,h,W1_2\nh,h,W0_0\nh,h,W1_0!\nl,h"
 INITIAL_WITH_FINAL_SECONDARY = "s!\ns,a,W0_2\na,b,W0_0\nb,b,W0_0\nb,c,W0_1\na,c,W0_1!\na,c"
+
+
+def dresher_kaye():
+    return typology_of(bundled_theory("dresher-kaye"))
 
 
 def shared(name):

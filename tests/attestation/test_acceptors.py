@@ -7,14 +7,22 @@ from itertools import product
 
 import pytest
 
-from attestation.support import INITIAL, INITIAL_WITH_FINAL_SECONDARY, LEFTMOST_HEAVY_ELSE_FIRST, ROOT, shared, write
-from stresstyp.attestation.bundled import DATA, EXAMPLES, PAPER, bundled_sources
+from attestation.support import (
+    INITIAL,
+    INITIAL_WITH_FINAL_SECONDARY,
+    LEFTMOST_HEAVY_ELSE_FIRST,
+    ROOT,
+    dresher_kaye,
+    shared,
+    write,
+)
+from stresstyp.attestation.bundled import DATA, HEINZ, heinz_source, paper_source
 from stresstyp.attestation.records import ATTESTING
 from stresstyp.attestation.sources import read_source
 from stresstyp.errors import StresstypError
 from stresstyp.theories.dresher_kaye.grammar import parse
 from stresstyp.theories.dresher_kaye.parameters import Specification
-from stresstyp.typology.systems import typology
+from stresstyp.typology.contrasts import mirror_images
 
 SWAP_1_AND_2 = str.maketrans("12", "21")
 
@@ -24,7 +32,7 @@ def match(tmp_path):
     def match(acceptor, secondary="None"):
         write(tmp_path / "a.fsa", acceptor)
         index = write(tmp_path / "index.csv", f"language,acceptor,secondary_stress\nA,a.fsa,{secondary}\n")
-        return read_source(index).languages[0]
+        return read_source(dresher_kaye(), index).languages[0]
 
     return match
 
@@ -42,7 +50,7 @@ def acceptor_of(pairs):
 
 
 def system_of(**settings):
-    return int(typology().system_ids[Specification.from_id(0)._replace(**settings).id])
+    return int(dresher_kaye().system_ids[Specification.from_id(0)._replace(**settings).id])
 
 
 def literal_matcher(text):
@@ -63,7 +71,7 @@ def literal_matcher(text):
 
     fitting = set()
     for cvc in (weights[0], weights[-1]):
-        spelled = [w.replace("CVV", weights[-1]).replace("CVC", cvc) for w in typology().outputs.words]
+        spelled = [w.replace("CVV", weights[-1]).replace("CVC", cvc) for w in dresher_kaye().outputs.words]
         spelled = [word.replace("CV", weights[0]).replace(".", "") for word in spelled]
         # The stress ? stands for any, to find the words that have an output at all.
         known = [(n, word) for n, word in enumerate(spelled) if accepts(word, "?" * len(word))]
@@ -75,7 +83,7 @@ def literal_matcher(text):
 
 @cache
 def all_stresses():
-    return {system.id: typology().stresses(system) for system in typology().systems}
+    return {system.id: system.stresses for system in dresher_kaye().systems}
 
 
 def test_one_weight_gives_one_system(match):
@@ -117,7 +125,7 @@ def test_a_gap_has_a_word_on_which_the_nearest_system_errs(match):
     assert (language.match, language.systems) == (None, ())
     nearest, word, theirs, ours = language.miss
     assert theirs == "1".ljust(len(theirs) - 1, "0") + "2"
-    assert parse(word, typology().system(nearest).specifications[0]).stress == ours != theirs
+    assert parse(word, dresher_kaye().system(nearest).specifications[0]).stress == ours != theirs
 
 
 def test_three_weights_fit_no_system(match):
@@ -142,7 +150,7 @@ def test_an_acceptor_of_nothing_is_refused(match):
 @pytest.mark.parametrize("seed", range(8))
 def test_samples_of_a_system_agree_with_the_literal_matcher(match, seed):
     chance = random.Random(seed)
-    system = chance.choice(typology().systems)
+    system = chance.choice(dresher_kaye().systems)
     words = ["01", *("".join(chance.choices("01", k=chance.randint(2, 7))) for _ in range(4 * seed))]
     shapes = [".".join("CVV" if weight == "1" else "CV" for weight in word) for word in words]
     text = acceptor_of(zip(words, (parse(shape, system.specifications[0]).stress for shape in shapes), strict=True))
@@ -161,34 +169,27 @@ def test_heinz_acceptors_agree_with_the_literal_matcher(heinz):
 
 def test_heinz_attests_types_b_and_d_as_the_papers_table_6(heinz):
     attested = {n for language in heinz.languages if language.match in ATTESTING for n in language.systems}
-    types = Counter(typology().system(n).type for n in attested)
+    types = Counter(dresher_kaye().system(n).type for n in attested)
     assert (types["B"], types["D"]) == (16, 1)
     systems = {language.name: language.systems for language in heinz.languages}
     assert (systems["Macedonian"], systems["Swahili"], systems["Dakota"]) == ((65,), (4,), (6,))
-    examples = bundled_sources()[EXAMPLES].languages
-    assert {n for language in examples for n in language.systems} == attested
-    assert set(examples) <= set(heinz.languages)
 
 
-def test_the_bundled_table_is_what_the_script_writes(heinz):
-    script = runpy.run_path(str(ROOT / "scripts" / "bundle_examples.py"))
-    expected = script["table_text"](script["choose_examples"](heinz.languages))
-    assert (DATA / f"{EXAMPLES}.tsv").read_text("utf-8") == expected
-
-
-def test_a_system_has_at_most_three_examples():
-    assert max(Counter(n for one in bundled_sources()[EXAMPLES].languages for n in one.systems).values()) == 3
+def test_the_bundled_facts_are_what_the_script_writes_and_what_the_acceptors_say(heinz):
+    tables = runpy.run_path(str(ROOT / "scripts" / "bundle_heinz.py"))["tables"](shared("heinz2007") / "languages.csv")
+    assert tables == {file.name: file.read_text("utf-8") for file in (DATA / HEINZ).iterdir()}
+    assert set(heinz_source(dresher_kaye()).languages) == set(heinz.languages)
 
 
 def test_the_papers_languages_have_the_systems_that_it_describes():
-    systems = {language.name: language.systems[0] for language in bundled_sources()[PAPER].languages}
+    systems = {language.name: language.systems[0] for language in paper_source(dresher_kaye()).languages}
     french = system_of(main="right", bounded="on", dir="r-to-l", foot="trochee", qs="on")
     assert systems == {
         "French": french,
         "Sorbian": french,
-        "Iron Ossetic": typology().mirror(typology().system(french)).id,
+        "Iron Ossetic": mirror_images(dresher_kaye())[french - 1],
         "Creek": system_of(main="right", bounded="on", dir="l-to-r", foot="iamb", qs="on", cvc="heavy"),
     }
-    creek = typology().system(systems["Creek"]).specifications[0]
+    creek = dresher_kaye().system(systems["Creek"]).specifications[0]
     pancake_jump_dog_mother = {"CV.CV.CV.CV": "0001", "CVV.CV.CV.CV": "0010", "CV.CV": "01", "CVC.CV": "10"}
     assert {word: parse(word, creek).stress for word in pancake_jump_dog_mother} == pancake_jump_dog_mother

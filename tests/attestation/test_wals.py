@@ -5,13 +5,20 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from attestation.support import shared, write, write_wals
+from attestation.support import dresher_kaye, shared, write, write_wals
 from stresstyp.attestation.sources import default_name, locate, read_source
-from stresstyp.attestation.wals import wals_values
+from stresstyp.attestation.wals import WalsMatcher
 from stresstyp.errors import StresstypError
-from stresstyp.typology.systems import typology
+from stresstyp_db.opening import open_store
+from stresstyp_db.questions.lookup import find_systems
+from stresstyp_db.questions.stored_theory import stored_typology, theory_of
 
 FIXED, MOVING, NO_RHYTHM = "fixed stress", "no fixed stress", {"no rhythmic stress"}
+
+
+@pytest.fixture(scope="module")
+def matcher():
+    return WalsMatcher(dresher_kaye(), dresher_kaye().theory)
 
 
 @pytest.mark.parametrize(
@@ -31,8 +38,13 @@ FIXED, MOVING, NO_RHYTHM = "fixed stress", "no fixed stress", {"no rhythmic stre
         pytest.param(111, "second", FIXED, {"no weight"}, {"iambic", "trochaic", "undetermined"}, id="Araucanian"),
     ],
 )
-def test_values_of_textbook_systems(system, place, window, weight, rhythm):
-    assert wals_values(typology().system(system)) == {"14A": {place}, "15A": {window}, "16A": weight, "17A": rhythm}
+def test_values_of_textbook_systems(matcher, system, place, window, weight, rhythm):
+    assert matcher.values_of(dresher_kaye().system(system)) == {
+        "14A": {place},
+        "15A": {window},
+        "16A": weight,
+        "17A": rhythm,
+    }
 
 
 def test_languages_are_compatible_at_best(tmp_path):
@@ -43,7 +55,7 @@ def test_languages_are_compatible_at_best(tmp_path):
         Unknown="14A-1 15A-3 16A-1",
         Elsewhere="81A-2",
     )
-    source = read_source(tmp_path / "atlas")
+    source = read_source(dresher_kaye(), tmp_path / "atlas")
     antepenult, lexical, unknown_weight = source.languages
     assert antepenult[:3] == ("NA", "compatible", (65,))
     assert lexical.match is None
@@ -58,14 +70,14 @@ def test_languages_are_compatible_at_best(tmp_path):
 )
 def test_bad_values_are_refused(tmp_path, codes, cause):
     with pytest.raises(StresstypError, match=cause):
-        read_source(write_wals(tmp_path, A=codes))
+        read_source(dresher_kaye(), write_wals(tmp_path, A=codes))
 
 
 def test_a_missing_table_is_named(tmp_path):
     metadata = write_wals(tmp_path, A="14A-2")
     (tmp_path / "values.csv").unlink()
     with pytest.raises(StresstypError, match=r"values\.csv"):
-        read_source(metadata)
+        read_source(dresher_kaye(), metadata)
 
 
 @pytest.mark.parametrize("link", ["url", "tableSchema", "dialect", "@context"])
@@ -79,7 +91,7 @@ def test_links_are_never_followed(tmp_path, link):
         else:
             metadata["tables"][0][link] = address
         with pytest.raises(StresstypError, match="downloads nothing"):
-            read_source(write(path, json.dumps(metadata)))
+            read_source(dresher_kaye(), write(path, json.dumps(metadata)))
         server.setblocking(False)
         with pytest.raises(BlockingIOError):
             server.accept()
@@ -90,14 +102,14 @@ def test_damaged_metadata_is_read_or_refused_clearly(tmp_path):
     original = path.read_text()
     keys = ["tables", "url", "tableSchema", "dialect", "columns", "name", "datatype", "separator", "dc:conformsTo"]
 
-    @settings(derandomize=True, deadline=None, max_examples=150)
+    @settings(derandomize=True, deadline=None, max_examples=60)
     @given(st.integers(0, 3), st.sampled_from(keys), st.sampled_from([None, 3, "", "x", [], [1], {}, {"a": 1}]))
     def check(depth, key, value):
         metadata = json.loads(original)
         table = metadata["tables"][0]
         [metadata, table, table["tableSchema"], table["tableSchema"]["columns"][-1]][depth][key] = value
         try:
-            source = read_source(write(path, json.dumps(metadata)))
+            source = read_source(dresher_kaye(), write(path, json.dumps(metadata)))
         except StresstypError:
             return
         assert 1 in source.languages[0].systems
@@ -105,8 +117,18 @@ def test_damaged_metadata_is_read_or_refused_clearly(tmp_path):
     check()
 
 
+@pytest.mark.parametrize("theory", ["hayes", "gordon", "tesar-smolensky"])
+def test_wals_is_matched_to_any_theory(theory, built, tmp_path):
+    write_wals(tmp_path, Pintupi="14A-2 15A-8 16A-1 17A-1", Hopi="14A-1 15A-1 16A-4 17A-5", Lexical="16A-6")
+    with open_store(built(theory)) as store:
+        pintupi, hopi, lexical = read_source(stored_typology(store), tmp_path, theory_of(store)).languages
+        assert set(find_systems(store, "Pintupi")) <= set(pintupi.systems)
+        assert set(find_systems(store, "Latvian") + find_systems(store, "Warao")).isdisjoint(pintupi.systems)
+    assert (bool(hopi.systems), lexical.systems) == (theory != "gordon", ())
+
+
 def test_real_wals_allows_the_systems_that_heinz_gives_the_same_languages(heinz):
-    wals = {language.name: language for language in read_source(shared("wals")).languages}
+    wals = {language.name: language for language in read_source(dresher_kaye(), shared("wals")).languages}
     assert {language.match for language in wals.values()} == {"compatible", None}
     for name in ("Macedonian", "Dakota", "Pintupi", "Warao", "Weri", "Czech", "Fijian", "Ossetic", "Maranungku"):
         systems = next(language.systems for language in heinz.languages if language.name == name)

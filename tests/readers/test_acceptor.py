@@ -26,12 +26,12 @@ def read(tmp_path):
     ],
 )
 def test_stress_digits_are_turned_into_ours(read, text):
-    assert read(text).accepted(5) == {"0": {"1"}, "00": {"10"}, "000": {"102"}}
+    assert read(text).accepted(5) == [("0", "1"), ("00", "10"), ("000", "102")]
 
 
 def test_every_path_of_a_nondeterministic_acceptor_counts(read):
     acceptor = read("0,9!\n0,0,W0_0\n0,1,W0_2\n0,2,W0_2\n2,1,W0_0\n9,1,W1_2!\n1")
-    assert acceptor.accepted(2) == {"0": {"1"}, "1": {"1"}, "00": {"01", "10"}}
+    assert acceptor.accepted(2) == [("0", "1"), ("1", "1"), ("00", "01"), ("00", "10")]
 
 
 @pytest.mark.parametrize(
@@ -65,6 +65,6 @@ def test_damaged_acceptors_are_read_or_refused_clearly(read):
             acceptor = read(INITIAL_THEN_SECONDARY[:place] + patch + INITIAL_THEN_SECONDARY[place + cut :])
         except StresstypError:
             return
-        assert all(len(word) == len(s) for word, stresses in acceptor.accepted(4).items() for s in stresses)
+        assert all(len(word) == len(stress) for word, stress in acceptor.accepted(4))
 
     check()

@@ -126,7 +126,7 @@ def test_another_version_extends_an_experiment_only_if_it_makes_the_same_runs(ru
 
 def test_reproduce_does_not_bring_back_a_removed_source(fresh_db, monkeypatch):
     monkeypatch.setattr(reproduction, "PAPER_LEARNERS", ("random",))
-    Database(fresh_db).attest_remove("heinz2007-examples")
+    Database(fresh_db).attest_remove("heinz2007")
     assert Database(fresh_db).reproduce()["attested"].systems.sum() == 3
 
 
