@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
+from typing import Any
 
 from sqlalchemy import Connection
 
@@ -41,7 +42,7 @@ def _languages(connection: Connection, source: str, kind: str) -> Iterator[tuple
         WHERE source = ? ORDER BY language, system_id""",
         (source,),
     )
-    systems = defaultdict(list)
+    systems: dict[tuple[Any, ...], list[int]] = defaultdict(list)
     for *said, system in fits:
         systems[(*said, system if kind == ANNOTATIONS else None)].append(system)
     for (name, match, note, citation, _), own in systems.items():
