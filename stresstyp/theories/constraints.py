@@ -30,6 +30,7 @@ MAX_CONSTRAINTS = 100
 MAX_WORD_CANDIDATES = 100_000
 """Enough for footed words of nine syllables, and grids of thirteen."""
 MAX_CANDIDATES = 1_000_000
+MAX_WORDS = 10_000
 
 
 class TooLongError(StresstypError):
@@ -89,7 +90,7 @@ class ConstraintTheory(Ranked):
         if not gone:
             return self
         variant = copy(self)
-        for computed in ("tableaux", "languages", "_grammars", "_contenders", "_numbers", "_stresses"):
+        for computed in ("tableaux", "languages", "_grammars", "_contenders", "_numbers", "has_one_main"):
             variant.__dict__.pop(computed, None)
         variant._made, variant.name = {}, Theory.name
         variant.title = f"{self.title}, without {', '.join(name for name in self.constraints if name in gone)}"
@@ -111,7 +112,7 @@ class ConstraintTheory(Ranked):
     @cached_property
     def languages(self) -> list["FactorialLanguage"]:
         """The factorial typology. A language's place in it is its id as a specification."""
-        from stresstyp.typology.rankings import languages_of
+        from stresstyp.theories.rankings import languages_of
 
         return languages_of(self, [tableau.marks for tableau in self.tableaux])
 
@@ -150,7 +151,7 @@ class ConstraintTheory(Ranked):
         return [output_of([tableau.candidates[row] for row in rows]) for tableau, rows in winners]
 
     def tabulate_parses(self, words: Sequence[str], specifications: Sequence[int]) -> "Parses":
-        from stresstyp.typology.rankings import tabulate_winners
+        from stresstyp.theories.rankings import tabulate_winners
 
         if tuple(words) != self.words:
             return super().tabulate_parses(words, specifications)
@@ -171,8 +172,7 @@ class ConstraintTheory(Ranked):
 
     def _generate(self, word: str, syllables: Word) -> tuple[Parse, ...]:
         if callable(self._candidates):
-            made = _generated(self._candidates, word, syllables)
-            return tuple(dict.fromkeys(_checked_candidate(word, len(syllables), candidate) for candidate in made))
+            return _checked_candidates(word, _generated(self._candidates, word, syllables))
         # These depend on the word's length alone.
         if len(syllables) not in self._ready_made:
             self._ready_made[len(syllables)] = _generated(CANDIDATE_SETS[self._candidates], word, syllables)
@@ -213,19 +213,20 @@ def _checked_constraints(constraints: Mapping[str, Constraint]) -> dict[str, Con
             raise StresstypError(f"Rename the constraint {name}: a name has no >>, ; or braces, which rankings use.")
         if not callable(function):
             raise StresstypError(f"The constraint {name} must be a function of a word and a parse, not {function!r}.")
-    for folded, count in Counter(name.casefold() for name in constraints).items():
+    for folded, count in Counter(name.casefold().replace(" ", "") for name in constraints).items():
         if count > 1:
-            raise StresstypError(f"Two constraints are named '{folded}', letter case aside. Rename one.")
+            raise StresstypError(f"Two constraints are named '{folded}', letter case and spaces aside. Rename one.")
     return dict(constraints)
 
 
 def _checked_words(words: Iterable[str | Sequence[str]]) -> tuple[str, ...]:
-    forms = tuple(
-        dict.fromkeys(read_word(word if isinstance(word, str) else ".".join(word)) for word in _listed(words))
-    )
+    listed = islice(_listed(words), MAX_WORDS + 1) if isinstance(words, Iterable) else ()
+    forms = {read_word(".".join(word) if isinstance(word, tuple | list) else str(word)) for word in listed}
+    if len(forms) > MAX_WORDS:
+        raise StresstypError(f"The theory is over the limit of {MAX_WORDS:,} words.")
     if not forms:
         raise StresstypError("A theory needs words, such as ['LL', 'LH', 'LLL'].")
-    return tuple(sorted(forms, key=word_length))
+    return tuple(sorted(forms, key=lambda word: (word_length(word), word.split("."))))
 
 
 def _checked_counting(counts_as: Mapping[str, str | Sequence[str]], words: Sequence[str]) -> dict[str, list[str]]:
@@ -241,13 +242,19 @@ def _checked_counting(counts_as: Mapping[str, str | Sequence[str]], words: Seque
     return counting
 
 
-def _checked_candidate(word: str, length: int, candidate: object) -> Parse:
-    parse = Parse(candidate) if isinstance(candidate, str) else candidate
-    if not (isinstance(parse, Parse) and re.fullmatch(f"[012]{{{length}}}", str(parse.stress))):
-        raise StresstypError(
-            f"{candidate!r} cannot be a candidate for {word}: give a digit a syllable, 1 main, 2 secondary, 0 none."
-        )
-    return parse
+def _checked_candidates(word: str, made: Iterable[object]) -> tuple[Parse, ...]:
+    """Sorted, so that ids do not depend on the order in which they came."""
+    from stresstyp.theories.functions import as_parse
+
+    written: dict[str, Parse] = {}
+    for candidate in made:
+        try:
+            parse = as_parse(candidate, word_length(word), one_main=False)
+        except StresstypError as error:
+            raise StresstypError(f"{candidate!r} cannot be a candidate for {word}: {error.message}.") from error
+        if written.setdefault(str(parse), parse) != parse:
+            raise StresstypError(f"Two candidates for {word} are written {parse}: they differ in an unstressed head.")
+    return tuple(sorted(written.values(), key=lambda parse: (parse.stress, str(parse))))
 
 
 def _violations(name: str, function: Constraint, word: Word, candidates: Sequence[Parse]) -> list[int]:

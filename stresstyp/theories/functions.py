@@ -26,7 +26,7 @@ def checked_parse(theory: ParameterTheory, word: str, specification: int) -> Par
             given = theory.function(tuple(word.split(".")), theory.arguments(specification))
         except (Exception, SystemExit) as error:
             raise StresstypError(f"its function raised {mistake_in(error)}") from error
-        return _as_parse(given, word_length(word))
+        return as_parse(given, word_length(word))
     except StresstypError as error:
         raise _failure(theory, word, specification, error.message) from error
 
@@ -36,13 +36,14 @@ def _failure(theory: ParameterTheory, word: str, specification: int, cause: str)
     return StresstypError(f"The theory fails on {word} with {settings}: {cause}.")
 
 
-def _as_parse(given: Any, length: int) -> Parse:
+def as_parse(given: Any, length: int, one_main: bool = True) -> Parse:
+    """What a user's function returned, if it is well formed."""
     stress, feet, extrametrical = given if isinstance(given, Parse) else Parse(given)
     if not isinstance(stress, str) or stress.strip("012"):
         raise StresstypError(f"it returned {given!r}, not a Parse or text with a digit a syllable, such as '010'")
     if len(stress) != length:
         raise StresstypError(f"the stress '{stress}' has the wrong length, {len(stress)} and not {length}")
-    if stress.count(MAIN) != 1:
+    if one_main and stress.count(MAIN) != 1:
         raise StresstypError(f"the stress {stress} has {stress.count(MAIN)} main stresses (1), and needs one")
     try:
         built = tuple(sorted(Foot(*map(int, foot)) for foot in feet))
@@ -65,7 +66,7 @@ class _Numbering(dict[Any, int]):
         self.parses: list[Parse] = []
 
     def __missing__(self, given: Any) -> int:
-        self.parses.append(_as_parse(given, len(given.stress if isinstance(given, Parse) else given)))
+        self.parses.append(as_parse(given, len(given.stress if isinstance(given, Parse) else given)))
         self[given] = len(self.parses) - 1
         return len(self.parses) - 1
 

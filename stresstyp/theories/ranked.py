@@ -15,7 +15,8 @@ from stresstyp.errors import StresstypError
 from stresstyp.ot.dominations import closure, find_constraint
 from stresstyp.phonology.feet import Parse
 from stresstyp.phonology.variation import output_of
-from stresstyp.phonology.words import MAIN, SECONDARY
+from stresstyp.phonology.words import MAIN
+from stresstyp.theories.rhythm import describe_outputs
 from stresstyp.theories.theory import CONSTRAINTS, Heard, Theory
 
 if TYPE_CHECKING:
@@ -94,18 +95,9 @@ class Ranked(Theory):
         return self.ranking_count >= 2**63
 
     @cached_property
-    def _stresses(self) -> set[str]:
-        return {each.parse.stress for word in self.words for each in self.contenders(word)}
-
-    @property
     def has_one_main(self) -> bool:
-        """Whether each of its outputs has exactly one main stress."""
-        return all(stress.count(MAIN) == 1 for stress in self._stresses)
-
-    @property
-    def tells_main(self) -> bool:
         """False if, like nGX, it writes 1 for every stress."""
-        return self.has_one_main or any(SECONDARY in stress for stress in self._stresses)
+        return all(each.parse.stress.count(MAIN) == 1 for word in self.words for each in self.contenders(word))
 
     @cached_property
     def tableaux(self) -> tuple[MetricalTableau, ...]:
@@ -178,8 +170,6 @@ class Ranked(Theory):
         return max(specifications, key=lambda each: self.volume([each]))
 
     def describe(self, specifications: Sequence[int], heard: Heard) -> list[str]:
-        from stresstyp.typology.rhythm import describe_outputs
-
         if None not in heard:
             return heard.clauses
         outputs = self.parse_each(self.words, self.plainest(specifications))
@@ -193,7 +183,7 @@ class Ranked(Theory):
         return [optimal(contenders, self.places(self.ranking(each))) for each in specifications]
 
     def tabulate_parses(self, words: Sequence[str], specifications: Sequence[int]) -> "Parses":
-        from stresstyp.typology.rankings import tabulate_rankings
+        from stresstyp.theories.rankings import tabulate_rankings
 
         rankings = [self.places(self.ranking(each)) for each in specifications]
         return tabulate_rankings(map(self.tableau, words), rankings)

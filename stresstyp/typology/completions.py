@@ -6,7 +6,7 @@ import numpy as np
 
 from stresstyp.phonology.variation import output_of
 from stresstyp.theories.ranked import Completion, Dominations, Ranked
-from stresstyp.typology.rankings import languages_of
+from stresstyp.theories.rankings import languages_of
 
 
 def completions(theory: Ranked, words: Sequence[str], dominations: Dominations = frozenset()) -> list[Completion]:

@@ -5,6 +5,7 @@ from collections import defaultdict
 import numpy as np
 from numpy.typing import NDArray
 
+from stresstyp.phonology.variation import variants, varying
 from stresstyp.typology.systems import Typology
 
 RHYTHMIC_WORDS = tuple(".".join(["CV"] * length) for length in (2, 5, 6))
@@ -19,7 +20,7 @@ def mirror_images(typology: Typology) -> list[int | None]:
     if None in reversed_words:
         return [None] * len(codes)
     numbers = {pattern: number for number, pattern in enumerate(patterns)}
-    reversed_patterns = np.array([numbers.get(pattern[::-1], -1) for pattern in patterns], codes.dtype)
+    reversed_patterns = np.array([numbers.get(varying(variants(each[::-1])), -1) for each in patterns], codes.dtype)
     columns, alike = np.array(reversed_words), defaultdict(list)
     for number, row in enumerate(codes, 1):
         alike[hash(row.tobytes())].append(number)

@@ -25,10 +25,10 @@ from stresstyp.experiments.protocol import make_schedule
 from stresstyp.experiments.ranking_tasks import all_correct
 from stresstyp.experiments.targets import SystemTarget
 from stresstyp.learners import gla_eip, gla_rip
-from stresstyp.ot.representability import Analyst
 from stresstyp.readers.praat import read_grammar
 from stresstyp.theories import bundled_theory
 from stresstyp.theories.tesar_smolensky import CONSTRAINTS, WEIGHTS, WORDS, metrical_tableaux, theory
+from stresstyp.typology.representability import Analyst
 from stresstyp.typology.systems import typology_of
 
 ANTEPENULTIMATE = 391
@@ -88,7 +88,7 @@ def test_the_grammar_is_praats(tmp_path):
 
 
 def test_analyses_need_no_numba():
-    code = "import sys, stresstyp.ot.representability; sys.exit('numba' in sys.modules)"
+    code = "import sys, stresstyp.typology.representability; sys.exit('numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 

@@ -66,6 +66,22 @@ def test_tied_winners_vary():
     assert volumes(theory) == {("010~100",): 1}
 
 
+def test_ids_do_not_depend_on_the_order_of_words_or_candidates():
+    def made(step):
+        constraints = {"Left": lambda word, parse: parse.stress.find("1"), "Weight": gordon.VIOLATIONS["*LapseRight"]}
+        return ConstraintTheory(
+            constraints, candidates=lambda word: ["100", "010", "001"][::step], words=["LLL", "HLL"][::step]
+        )
+
+    assert list(volumes(made(1))) == list(volumes(made(-1))) == [("010", "010"), ("100", "100")]
+
+
+def test_constraints_that_are_counted_once_for_a_length_are_blind_to_weight():
+    plain = ConstraintTheory(tesar_smolensky.VIOLATIONS, words=tesar_smolensky.WORDS[:28])
+    for own in plain.tableaux:
+        assert own.marks.tolist() == tesar_smolensky.theory.tableau(own.word).marks.tolist()
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -83,6 +99,10 @@ def test_tied_winners_vary():
         ({"constraints": [min]}, "a dict from each name"),
         ({"candidates": "feet"}, "'footed', .* not 'feet'"),
         ({"candidates": lambda word: ["1"]}, "'1' cannot be a candidate for CV.CVV"),
+        ({"candidates": lambda word: [Parse("10", [(0, 2, 0)])]}, "lie outside the word"),
+        ({"candidates": lambda word: [Parse("00", [(0, 1, head)]) for head in (0, 1)]}, r"are written \(00\)"),
+        ({"counts_as": {"CVV": "CV"}}, r"the words lack \(CVC\)"),
+        ({"words": 3}, "needs words"),
         ({"candidates": lambda word: []}, "CV.CVV no candidates"),
         ({"candidates": lambda word: 1 / 0}, "candidates failed on CV.CVV: ZeroDivisionError"),
         ({"words": ["L" * 40], "candidates": "grid"}, "over 100,000 candidates"),

@@ -50,6 +50,10 @@ class StoredConstraints(Ranked):
         detached._store = None
         return detached
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Functions cannot be pickled. Another process loads them for itself, if it needs them."""
+        return {name: value for name, value in vars(self).items() if name != "_functions"}
+
     @property
     def _open(self) -> Store:
         assert self._store is not None
@@ -110,8 +114,10 @@ class StoredConstraints(Ranked):
         query = "SELECT specification_id, codes FROM parsings JOIN packed_parses USING (parsing) ORDER BY 1, block"
         for number, codes in self._open.rows(query):
             packed[number] += codes
-        characters = dict(self._open.rows("SELECT parse, char(id) FROM parse_forms"))
-        return characters, {codes: number for number, codes in packed.items()}
+        forms = self._open.rows("SELECT parse, char(id) FROM parse_forms")
+        characters = dict(forms)
+        alike = str.maketrans({own: characters[parse] for parse, own in forms if own != characters[parse]})
+        return characters, {codes.translate(alike) if alike else codes: number for number, codes in packed.items()}
 
     def specification_with(self, outputs: Sequence[Parse]) -> int | None:
         characters, numbers = self._packing
@@ -126,7 +132,7 @@ class StoredConstraints(Ranked):
                     f"{word} is not one of the stored words, so its tableau must come from the theory's file. "
                     f"Name {self.file.name} with {named('from_')}."
                 )
-            return self._functions().tableau(word)
+            return self._functions.tableau(word)
         stresses, feet, marks = zip(*rows, strict=True)
         counts = (np.frombuffer("".join(marks).encode("utf-16-le"), "<u2") - NO_MARKS).astype(np.int16)
         return MetricalTableau(word, tuple(map(stored_parse, stresses, feet)), stresses, counts.reshape(len(rows), -1))
@@ -143,6 +149,7 @@ class StoredConstraints(Ranked):
         assert isinstance(whole, ConstraintTheory)
         return whole
 
+    @cached_property
     def _functions(self) -> ConstraintTheory:
         whole = self._whole()
         return whole.without(set(whole.constraints) - set(self.constraints))

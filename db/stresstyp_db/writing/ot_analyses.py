@@ -2,8 +2,8 @@
 
 from sqlalchemy import Connection
 
-from stresstyp.ot.representability import Analyst
 from stresstyp.theories.tesar_smolensky import WORDS
+from stresstyp.typology.representability import Analyst
 from stresstyp.typology.systems import Typology
 from stresstyp_db.schema.ot import OtAnalysis
 

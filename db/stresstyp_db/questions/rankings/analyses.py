@@ -19,8 +19,8 @@ def ranked_analyses(store: Store, theory: Ranked, word: str, stress: str) -> Ans
     import numpy as np
 
     from stresstyp.ot.factorial import FactorialLanguage, shared_dominations
+    from stresstyp.theories.rankings import languages_of
     from stresstyp.typology.completions import completions
-    from stresstyp.typology.rankings import languages_of
 
     if theory.read(word) in theory.words:
         outputs = list(enumerate(theory.parse_under_each(word, range(theory.specification_count))))
