@@ -1,8 +1,10 @@
+import lzma
 import sqlite3
 import subprocess
 import sys
 import time
 from contextlib import closing
+from pathlib import Path
 
 COMMAND = [sys.executable, "-m", "stresstyp_cli"]
 
@@ -37,19 +39,7 @@ def wait_until(condition, seconds=120):
         time.sleep(0.005)
 
 
-def make_old_database(current, path):
-    """A database of the first revision, with the rows that `current` has in its tables."""
-    from sqlalchemy import create_engine
-
-    from stresstyp_migrations.upgrade import upgrade
-
-    engine = create_engine(f"sqlite:///{path}")
-    with engine.begin() as connection:
-        upgrade(connection, "0001")
-    engine.dispose()
-    with closing(sqlite3.connect(path)) as old, old:
-        old.execute("ATTACH ? AS current", [str(current)])
-        for (table,) in old.execute("SELECT name FROM main.sqlite_master WHERE type = 'table'").fetchall():
-            if table not in ("alembic_version", "stamps", "tallies") and not table.startswith("sqlite_"):
-                old.execute(f"INSERT INTO main.{table} SELECT * FROM current.{table}")
+def released_database(path):
+    """A copy of the database that the first release wrote."""
+    path.write_bytes(lzma.decompress((Path(__file__).parents[1] / "frozen/0003.db.xz").read_bytes()))
     return path

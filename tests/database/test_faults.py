@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from database.support import all_runs, assert_sound, make_old_database, rows, start, wait_until
+from database.support import all_runs, assert_sound, released_database, rows, start, wait_until
 from stresstyp import StresstypError
 from stresstyp_db import Database
 from stresstyp_db.opening import open_store
@@ -68,11 +68,13 @@ def test_a_killed_build(delay, tmp_path, cli):
 
 
 @pytest.mark.parametrize("delay", [0, 0.3])
-def test_a_killed_upgrade(delay, studied_path, tmp_path, cli):
-    path = make_old_database(studied_path, tmp_path / "old.db")
+def test_a_killed_upgrade(delay, tmp_path, cli):
+    path = released_database(tmp_path / "old.db")
+    outcomes = "SELECT experiment, system_id, repeat, converged, iterations, p_foot, ranking FROM runs"
+    before = rows(path, outcomes)
     kill_while_writing(start("systems", "--db", path), path, delay)
     assert cli("systems", "--attested", "--db", path, "--format", "json").json()
-    assert all_runs(path) == all_runs(studied_path)
+    assert rows(path, outcomes) == before
     assert_sound(path)
 
 

@@ -13,7 +13,8 @@ VALUES = {
     "order": "bottom-up top-down",
     "sec_stress": "off on",
 }
-SETTINGS = [dict(zip(reversed(VALUES), each, strict=True)) for each in product(*map(str.split, reversed(VALUES.values())))]
+LAST_FIRST = product(*map(str.split, reversed(VALUES.values())))
+SETTINGS = [dict(zip(reversed(VALUES), values, strict=True)) for values in LAST_FIRST]
 
 
 def stress(word, number):

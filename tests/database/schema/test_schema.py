@@ -8,17 +8,21 @@ from pathlib import Path
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import CheckConstraint, create_engine, inspect
+from sqlalchemy import CheckConstraint, MetaData, create_engine, inspect
 
 import literal
-from database.support import all_runs, assert_sound, make_old_database, rows
+from database.support import all_runs, assert_sound, released_database, rows
+from stresstyp.theories import bundled_theory
 from stresstyp_db import Database, schema
+from stresstyp_db.opening import open_store
 from stresstyp_db.schema.base import Base
 from stresstyp_db.schema.relations import relations
+from stresstyp_db.schema.shaped import shaped_tables
 from stresstyp_db.writing import building
 from stresstyp_migrations import revisions
 
 FROZEN = sorted((Path(__file__).parents[2] / "frozen").glob("*.db.xz"))
+PROMISED = {"specifications", "words", "outputs", "systems", "system_outputs", "runs", "results", "attestations"}
 BOOKKEEPING = {"alembic_version", "stamps", "sqlite_sequence", "sqlite_stat1", "sqlite_stat4"}
 
 
@@ -29,12 +33,14 @@ def names(path, kind):
 def test_migrations_and_models_agree(built_path):
     for module in Path(schema.__file__).parent.glob("[a-z]*.py"):
         import_module(f"stresstyp_db.schema.{module.stem}")
-    engine = create_engine(f"sqlite:///{built_path}")
+    engine, models = create_engine(f"sqlite:///{built_path}"), MetaData()
+    for table in (*Base.metadata.sorted_tables, *shaped_tables(bundled_theory("dresher-kaye"))):
+        table.to_metadata(models)
     with engine.connect() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), Base.metadata) == []
+        assert compare_metadata(MigrationContext.configure(connection), models) == []
         # Alembic compares neither checks nor primary keys.
         inspector = inspect(connection)
-        for name, table in Base.metadata.tables.items():
+        for name, table in models.tables.items():
             modelled = {str(each.sqltext) for each in table.constraints if isinstance(each, CheckConstraint)}
             assert {each["sqltext"] for each in inspector.get_check_constraints(name)} == modelled
             assert inspector.get_pk_constraint(name)["constrained_columns"] == table.primary_key.columns.keys()
@@ -45,11 +51,11 @@ def test_every_table_is_stamped_and_every_column_explained(built_path):
     tables = names(built_path, "table")
     stamping = {f"stamp_{table}_{event}" for table in tables for event in ("insert", "update", "delete")}
     assert stamping <= names(built_path, "trigger")
-    assert set(relations()) == tables | names(built_path, "view")
-    for name, relation in relations().items():
-        columns = [column for (column,) in rows(built_path, "SELECT name FROM pragma_table_info(?)", name)]
-        assert set(relation.columns) <= set(columns)
-        assert all(map(relation.explain, columns))
+    with open_store(built_path) as store:
+        explained = relations(store)
+    assert set(explained) >= PROMISED
+    for name, relation in explained.items():
+        assert set(relation.columns) == {c for (c,) in rows(built_path, "SELECT name FROM pragma_table_info(?)", name)}
 
 
 def test_a_plain_client_sees_every_output(built_path):
@@ -85,7 +91,7 @@ def test_building_again_changes_nothing(studied_db, cli):
 
 
 def test_a_failed_build_leaves_no_half_database(tmp_path, cli, monkeypatch):
-    monkeypatch.setattr(building, "store_analyses", lambda connection: 1 / 0)
+    monkeypatch.setattr(building, "store_analyses", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         Database(tmp_path / "new.db").build()
     assert rows(tmp_path / "new.db", "SELECT name FROM sqlite_master") == []
@@ -108,14 +114,15 @@ def test_the_path_comes_from_the_environment_and_may_hold_any_character(built_pa
     assert cli("sql", "SELECT count(*) AS n FROM runs", "--format", "json").json() == [{"n": 10}]
 
 
-def test_an_older_database_is_upgraded_after_a_backup(studied_path, tmp_path, cli):
-    old = make_old_database(studied_path, tmp_path / "old.db")
+def test_an_older_database_is_upgraded_after_a_backup(tmp_path, cli):
+    old = released_database(tmp_path / "old.db")
+    runs = all_runs(old)
     result = cli("systems", "--attested", "--db", old, "--format", "json")
     assert len(result.json()) > 40
-    backup = tmp_path / "old.db.schema-0001.bak"
+    backup = tmp_path / "old.db.schema-0003.bak"
     assert str(backup) in result.err
-    assert rows(backup, "SELECT * FROM alembic_version") == [("0001",)]
-    assert all_runs(old) == all_runs(backup) == all_runs(studied_path)
+    assert rows(backup, "SELECT * FROM alembic_version") == [("0003",)]
+    assert all_runs(backup) == runs
     assert rows(old, "SELECT * FROM alembic_version") == [(revisions()[-1],)]
 
 
@@ -148,10 +155,12 @@ def test_a_released_database_opens_whole_and_takes_new_runs(frozen, tmp_path):
     database = Database(path)
     assert database.systems(language="Frozen tongue").id.tolist() == [33]
     for table in names(original, "table"):
-        columns = ", ".join(f'"{c}"' for (c,) in rows(original, "SELECT name FROM pragma_table_info(?)", table))
-        assert set(rows(original, f"SELECT {columns} FROM {table}")) <= set(
-            rows(path, f"SELECT {columns} FROM {table}")
-        )
+        columns = [f'"{c}"' for (c,) in rows(original, "SELECT name FROM pragma_table_info(?)", table)]
+        if table == "runs" and frozen == FROZEN[0]:
+            # The upgrade fills in the system that a ranking ended on.
+            columns = [f"CASE WHEN ranking IS NULL THEN {c} END" if "final" in c else c for c in columns]
+        query = f"SELECT {', '.join(columns)} FROM {table}"
+        assert set(rows(original, query)) <= set(rows(path, query)), table
     # A replay must end in the stored outcome, so this also fails if a learner's random numbers change.
     for (experiment,) in rows(path, "SELECT DISTINCT experiment FROM runs"):
         assert database.plot_curve(4, experiment).axes

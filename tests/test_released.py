@@ -1,0 +1,35 @@
+"""Commands, relations, endpoints and Python names answer as each release did, from that release's database."""
+
+import json
+import lzma
+import runpy
+from pathlib import Path
+
+import pytest
+
+PINNING = runpy.run_path(Path(__file__).parents[1] / "scripts/pin_answers.py")
+# Each is in the changelog.
+CHANGED = {}
+
+
+def differences(old, new, where):
+    """Where the new answer lacks or alters a part of the old one. It may add sections and columns."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return {found for key in old for found in differences(old[key], new.get(key, "absent"), f"{where} | {key}")}
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        return {found for pair in zip(old, new, strict=True) for found in differences(*pair, where)}
+    return set() if old == new else {where}
+
+
+@pytest.mark.parametrize("pins", sorted(PINNING["FROZEN"].glob("answers-*")), ids=lambda path: path.name)
+def test_answers_are_the_releases(pins, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    pinned = json.loads(lzma.decompress(pins.read_bytes()))
+    PINNING["set_up"](PINNING["FROZEN"] / pinned["database"], pinned["inputs"])
+    changed = set()
+    for question, old in pinned["answers"].items():
+        new = PINNING["answer"](question)
+        if question == "schema":
+            old, new = ({f"{row['relation']}.{row['column']}": True for row in each["columns"]} for each in (old, new))
+        changed |= differences(old, new, question)
+    assert sorted(changed) == sorted(CHANGED)
