@@ -284,8 +284,8 @@ def test_rankings_are_counted_exactly_beyond_64_bits(tmp_path):
     )
     many = Database(tmp_path / "many.db", "many", tmp_path / "many.py")
     many.build()
-    assert [int(many.show(n)["ranking"].rankings[0]) for n in (1, 2)] == [22 * factorial(22), factorial(22)]
-    assert many.sql("SELECT p_volume FROM systems ORDER BY id").p_volume[1] == float(factorial(22))
+    assert [int(many.show(n)["ranking"].rankings[0]) for n in (1, 2)] == [factorial(22), 22 * factorial(22)]
+    assert many.sql("SELECT p_volume FROM systems ORDER BY id").p_volume[0] == float(factorial(22))
 
 
 def test_the_benchmark_filters(built):

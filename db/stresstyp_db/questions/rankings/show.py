@@ -67,5 +67,9 @@ def _arguments(theory: Ranked, specification: int) -> Iterator[tuple[str, ...]]:
         for loser, marks in profiles.items():
             if (condition := compare(profiles[winner], marks)) not in shown:
                 shown[condition] = word, str(winner), str(loser)
+    needed = theory.needs([specification])
     for condition in sorted(irredundant(shown), key=lambda each: tuple(map(members, each))):
-        yield *shown[condition], *(", ".join(ranking[place] for place in members(side)) for side in condition)
+        winners, losers = ([ranking[place] for place in members(side)] for side in condition)
+        # A constraint that is always below another of these cannot be the one that decides.
+        deciding = [name for name in winners if not any((other, name) in needed for other in winners + losers)]
+        yield *shown[condition], ", ".join(deciding), ", ".join(losers)
