@@ -1,14 +1,17 @@
 """What questions return. The CLI, the Python API and the web only present these."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from contextvars import ContextVar
 from copy import copy
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from stresstyp.errors import StresstypError
 
 if TYPE_CHECKING:
     import pandas as pd
     import pyarrow as pa
+
+Result = TypeVar("Result")
 
 
 class Table:
@@ -26,6 +29,8 @@ class Table:
         self.notes = list(notes)
         """What a reader must know before quoting the rows, such as how much an experiment covers."""
         self.title = title
+        self.coverage: list[str] = []
+        """For a caption: each experiment that it draws on, and how much of it had been run."""
 
     @staticmethod
     def from_records(records: Sequence[dict[str, Any]], notes: Iterable[str] = (), title: str = "") -> "Table":
@@ -74,6 +79,30 @@ class Answer:
 
     def __getitem__(self, section: str) -> Table:
         return self.sections[section]
+
+
+_drawn_on: ContextVar[dict[str, str]] = ContextVar("drawn_on")
+
+
+def draws_on(experiment: str, coverage: str) -> None:
+    """Say that the question being answered uses this experiment."""
+    _drawn_on.get({})[experiment] = coverage
+
+
+def with_coverage(ask: Callable[[], Result]) -> Result:
+    """Ask, and tell each table of the answer which experiments it draws on."""
+    drawn_on: dict[str, str] = {}
+    token = _drawn_on.set(drawn_on)
+    try:
+        result = ask()
+    finally:
+        _drawn_on.reset(token)
+    _drawn_on.get({}).update(drawn_on)
+    tables = result.sections.values() if isinstance(result, Answer) else [result] if isinstance(result, Table) else []
+    # Where some tables are by experiment, the others are about the theory.
+    for table in [table for table in tables if "experiment" in table.columns] or tables:
+        table.coverage = list(drawn_on.values())
+    return result
 
 
 def check_section(name: str, sections: Collection[str]) -> None:

@@ -6,7 +6,7 @@ from functools import wraps
 from typing import Any, ParamSpec, Protocol, TypeVar, overload
 
 from stresstyp.errors import StresstypError, did_you_mean, named
-from stresstyp_db.answers import Table
+from stresstyp_db.answers import Table, with_coverage
 from stresstyp_db.declarations.checks import checked
 from stresstyp_db.declarations.parameters import Group, Parameter
 
@@ -76,7 +76,7 @@ def question(function: Any = None, /, *, groups: Sequence[Group] = (), sections:
 
     @wraps(function)
     def ask(*args: Any, **kwargs: Any) -> Any:
-        return function(**declaration.checked(args, kwargs))
+        return with_coverage(lambda: function(**declaration.checked(args, kwargs)))
 
     ask.declaration = declaration  # type: ignore[attr-defined]
     return ask

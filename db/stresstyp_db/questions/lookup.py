@@ -12,7 +12,7 @@ from stresstyp.errors import NotFoundError, StresstypError, at_fault, did_you_me
 from stresstyp.experiments.experiment import Experiment
 from stresstyp.experiments.targets import SystemTarget, Target
 from stresstyp.learners import find_learner
-from stresstyp_db.answers import counted
+from stresstyp_db.answers import counted, draws_on
 from stresstyp_db.questions.attested import Attestation, Sources, attestations, listed_languages
 from stresstyp_db.questions.stored_theory import theory_of
 from stresstyp_db.store import Store
@@ -172,6 +172,8 @@ def coverage_notes(store: Store, stored: Stored, scored: dict[int, Score]) -> li
             "so they count as neither learned nor failed."
         )
     runs = [score.runs for score in scored.values()]
+    each = f"{min(runs):,} to " * (min(runs) < max(runs)) + counted(max(runs), "run") if runs else "no runs"
+    draws_on(stored.name, f"{stored.name}: {each} on each of {len(scored):,} of the {total:,} systems.")
     if len(set(runs)) > 1:
         notes.append(f"{stored.name} is uneven: it has from {min(runs):,} to {counted(max(runs), 'run')} a system.")
     learned, converged, _ = total_score(scored.values())

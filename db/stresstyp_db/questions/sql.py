@@ -9,6 +9,11 @@ from stresstyp_db.answers import Answer, Table
 from stresstyp_db.declarations import Argument, Option, question
 from stresstyp_db.store import Store
 
+_PARAMETER_OR_TEXT = re.compile(
+    r"""(?sx) [eE]'(?:[^'\\]|\\.)*'? | '[^']*'? | "[^"]*"? | --[^\n]* | /\*.*?(?:\*/|\Z) | \w[\w$]*
+    | (?P<quote>\$\w*\$).*?(?:(?P=quote)|\Z) | \$(?P<name>\w+)"""
+)
+
 
 @question
 def sql(
@@ -22,6 +27,15 @@ def sql(
     # A value taken from a DataFrame is a NumPy scalar, which DuckDB cannot bind.
     plain = {name: value.tolist() if hasattr(value, "tolist") else value for name, value in (params or {}).items()}
     return Engine(store).query(query, plain)
+
+
+def query_parameters(query: str) -> list[str]:
+    """The name of each $NAME in the query, once. One in a string or a comment is none."""
+    names: dict[str, str] = {}
+    for found in _PARAMETER_OR_TEXT.finditer(query):
+        if name := found["name"]:
+            names.setdefault(name.lower(), name)
+    return list(names.values())
 
 
 @at_fault("param")

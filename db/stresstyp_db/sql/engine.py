@@ -58,6 +58,7 @@ class Engine:
         parameters = parameters or {}
         try:
             statement = self._single_query(text)
+            self._check_parameters(text, parameters)
             for relation in self.catalog.names if _LISTS_RELATIONS.search(statement) else ():
                 # A user's broken view must not hide the rest.
                 with suppress(StresstypError):
@@ -103,6 +104,14 @@ class Engine:
             if kind == duckdb.token_type.operator and encoded[position] == ord(";"):
                 encoded[position] = ord(" ")
         return encoded.decode()
+
+    def _check_parameters(self, text: str, parameters: Mapping[str, object]) -> None:
+        wanted = {name.lower() for name in self.connection.extract_statements(text)[0].named_parameters}
+        given = {name.lower() for name in parameters}
+        for name in sorted(wanted - given):
+            raise StresstypError(f"The query needs a value for ${name}.", "params", "param")
+        for name in sorted(given - wanted):
+            raise StresstypError(f"The query has no ${name}.{did_you_mean(name, wanted)}", "params", "param")
 
     def _explain(self, error: Exception) -> str:
         message = str(error)

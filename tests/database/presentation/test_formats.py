@@ -82,7 +82,7 @@ def test_every_format_prints_a_report(chosen, cli, studied_path):
     assert "Wilson" in result.err
 
 
-@pytest.mark.parametrize("chosen", sorted(set(Format) - {Format.LATEX}))
+@pytest.mark.parametrize("chosen", Format)
 def test_every_format_streams(chosen, monkeypatch):
     monkeypatch.setattr(documents, "BLOCK_ROWS", 100)
     out, written = io.StringIO(), []

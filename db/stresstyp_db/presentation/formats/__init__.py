@@ -66,7 +66,9 @@ def write_text(result: Table | Answer, chosen: Format, out: TextIO, width: int =
         elif chosen is Format.MARKDOWN:
             documents.write_markdown(table, title, out)
         elif chosen is Format.LATEX:
-            documents.write_latex(table, title, name, out)
+            from stresstyp_db.presentation.formats.latex import write_latex
+
+            write_latex(table, title, name, out)
         else:
             out.write(f"# {name}\n" if name else "")
             data.write_separated(table, "," if chosen is Format.CSV else "\t", out)

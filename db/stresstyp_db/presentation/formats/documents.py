@@ -1,4 +1,4 @@
-"""Formats for people: the terminal, Markdown and LaTeX."""
+"""Formats for people: the terminal and Markdown."""
 
 import re
 import textwrap
@@ -12,18 +12,9 @@ from stresstyp_db.answers import Table
 
 BLOCK_ROWS = 50_000
 NARROWEST_WRAPPED_COLUMN = 24
-LATEX_PARAGRAPH_CHARACTERS = 45
-# About how many characters fit across the article class's page at each size.
-_LATEX_SIZES = ((70, "small"), (78, "footnotesize"))
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
-_LATEX = str.maketrans(
-    {symbol: "\\" + symbol for symbol in "&%$#_{}"}
-    | {"[": "{[}", "*": "{*}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
-    | {"\\": r"\textbackslash{}", "<": r"\textless{}", ">": r"\textgreater{}"}
-)
-_LATEX_ACCENTS = {"\N{COMBINING ACUTE ACCENT}": "'", "\N{COMBINING GRAVE ACCENT}": "`"}
 
 
 class Column(NamedTuple):
@@ -177,32 +168,3 @@ def write_markdown(table: Table, title: str, out: TextIO) -> None:
             out.write(f"| {' | '.join(map(_markdown, row))} |\n")
     if title and table.notes:
         out.write(f"\n{_markdown(' '.join(table.notes))}\n")
-
-
-def _latex(text: str) -> str:
-    escaped = printable(text).translate(_LATEX)
-    return re.sub(r"([A-Za-z])([\u0300\u0301])", lambda m: rf"\{_LATEX_ACCENTS[m[2]]}{{{m[1]}}}", escaped)
-
-
-def _latex_alignment(column: Column) -> str:
-    if column.numeric:
-        return "r"
-    return r"p{0.4\linewidth}" if max(map(len, ["", *column.cells])) > LATEX_PARAGRAPH_CHARACTERS else "l"
-
-
-def write_latex(table: Table, title: str, label: str, out: TextIO) -> None:
-    """A tabular that needs no package; with a title, a table float whose caption carries the notes."""
-    columns = displayed(table)
-    layout = "".join(map(_latex_alignment, columns))
-    if title:
-        caption = _latex(" ".join([f"{title}.", *table.notes]))
-        out.write(f"\\begin{{table}}\n\\centering\n\\caption{{{caption}}}\n")
-        out.write(f"\\label{{tab:{label}}}\n" if label else "")
-        characters = sum(min(_full_width(column), LATEX_PARAGRAPH_CHARACTERS) + 1 for column in columns)
-        size = next((size for most, size in _LATEX_SIZES if characters <= most), "scriptsize")
-        out.write(f"\\{size}\\setlength{{\\tabcolsep}}{{3pt}}\n")
-    out.write(f"\\begin{{tabular}}{{{layout}}}\n\\hline\n")
-    out.write(" & ".join(_latex(column.name) for column in columns) + " \\\\\n\\hline\n")
-    for row in zip(*(column.cells for column in columns), strict=True):
-        out.write(" & ".join(map(_latex, row)) + " \\\\\n")
-    out.write("\\hline\n\\end{tabular}\n" + ("\\end{table}\n" if title else ""))

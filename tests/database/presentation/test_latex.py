@@ -1,0 +1,76 @@
+import io
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from stresstyp_db.answers import Table
+from stresstyp_db.presentation.formats import Format, write_text
+
+COMMANDS = [
+    ["report"],
+    ["compare", "edpl", "random"],
+    ["systems", "--fails", "edpl"],
+    ["show", "1"],
+    ["why", "33"],
+    ["experiments"],
+    ["attest", "list"],
+    ["sql", "FROM runs LIMIT 50"],
+]
+ODD_TEXT = [
+    '[1] *a* \\input{y} 5% #$&_^~ "q" <b> a|b -- !` \x1b\n',
+    "K\u2019iche\u2019 \u01c3Xóõ Łemko Çà \u02c8ʃi\u02d0.t\u0361sə 日本語 Þą ^^M",
+    "W" * 300,
+    "CVC." * 100,
+    "Mwm language; " * 700,
+    "",
+]
+
+
+def latex(table):
+    out = io.StringIO()
+    write_text(table, Format.LATEX, out)
+    return out.getvalue()
+
+
+@pytest.fixture(scope="module")
+def printed(cli, studied_path):
+    return {each[0]: cli(*each, "--db", studied_path, "--format", "latex").out for each in COMMANDS}
+
+
+def test_captions_name_the_experiments_and_their_coverage(printed):
+    captions = [line for line in printed["report"].splitlines() if line.startswith(r"\caption[{")]
+    assert "edpl" not in captions[0]
+    for caption in (*captions[1:], printed["compare"]):
+        assert "edpl: 10 runs on each of 302 of the 302 systems. random: 10 runs" in caption
+    assert "edpl: 10 runs" in printed["systems"]
+    assert "edpl: 10 runs" in printed["why"]
+
+
+def test_headings_are_words():
+    text = latex(Table(("final_system_id", "p_volume", "ci_low", "My_own"), [(1, 2, -0.5, "a")]))
+    assert "Final system & P-volume & CI low & My\\_own \\\\" in text
+    assert "1 & 2 & $-$0.5 & a \\\\" in text
+    assert "{table}" not in text
+
+
+def test_a_table_in_parts_loses_no_cell():
+    cells = [[f"r{row}c{column}x" for column in range(30)] for row in range(100)]
+    text = latex(Table([f"c{column}" for column in range(30)], cells, title="Wide"))
+    assert set(re.findall(r"r\d+c\d+x", text)) == {cell for row in cells for cell in row}
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+@pytest.mark.parametrize("points", [10, 11, 12])
+def test_tables_compile_and_fit_the_page(points, printed, tmp_path):
+    assert all(printed.values())
+    odd = [latex(Table((text[:60], "n", "again"), [(text, 1, text)] * 2, [text[:300]], text[:60])) for text in ODD_TEXT]
+    long = latex(Table(("n",), zip(range(2500)), title="More floats than LaTeX can keep waiting"))
+    body = "\n\n".join([*printed.values(), *odd, long, latex(Table(("none",), [], title="Empty"))])
+    source = f"\\documentclass[{points}pt]{{article}}\n\\begin{{document}}\n{body}\n\\end{{document}}\n"
+    (tmp_path / "t.tex").write_text(source, "utf-8")
+    done = subprocess.run(["pdflatex", "-halt-on-error", "t.tex"], cwd=tmp_path, input=b"", capture_output=True)
+    log = done.stdout.decode(errors="replace")
+    assert done.returncode == 0, log[-1000:]
+    assert re.findall("Overfull.*|Float too large.*|Missing character.*", log) == []
