@@ -8,6 +8,7 @@ from stresstyp.errors import StresstypError
 from stresstyp.theories import DEFAULT_THEORY
 
 DEFAULT_FILE = "stresstyp.db"
+SQL_SCHEMAS = ("information_schema", "main", "memory", "pg_catalog", "system", "temp")
 _NAME = "[a-z0-9][a-z0-9_-]{0,59}"
 
 
@@ -19,6 +20,8 @@ def checked_theory_name(name: str) -> str:
     spelled = str(name).strip().lower()
     if not re.fullmatch(_NAME, spelled):
         raise StresstypError(f"A theory's name is up to 60 letters, digits, - and _, which '{name}' is not.", "theory")
+    if spelled in SQL_SCHEMAS:
+        raise StresstypError(f"SQL has its own use for the name {spelled}. Give the theory another.", "theory")
     return spelled
 
 

@@ -59,6 +59,18 @@ class Store:
         self.close()
         if self._unlocked_since not in (None, self.path.stat().st_mtime_ns if self.exists() else None):
             raise StresstypError(f"{self.path} changed while it was being read. Discard any output and try again.")
+        self._raise_explained(error)
+
+    @contextmanager
+    def explaining(self) -> Iterator[None]:
+        """Where two databases are open, blame this one for SQLite's errors within the block."""
+        try:
+            yield
+        except sqlite3.Error as error:
+            self._raise_explained(error)
+            raise
+
+    def _raise_explained(self, error: BaseException | None) -> None:
         cause = getattr(error, "orig", error)
         if isinstance(cause, sqlite3.Error) and (explanation := self._explain(cause)):
             raise StresstypError(explanation) from error

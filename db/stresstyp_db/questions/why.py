@@ -5,7 +5,7 @@ from typing import Annotated
 
 from stresstyp.errors import StresstypError, named
 from stresstyp.theories.theory import CONSTRAINTS, PARAMETERS
-from stresstyp_db.answers import Answer, Table, counted
+from stresstyp_db.answers import Answer, Table, counted, draws_on
 from stresstyp_db.declarations import Option, question
 from stresstyp_db.questions.common import ExperimentOption, SystemArgument
 from stresstyp_db.questions.lookup import find_experiment, find_system, scores
@@ -37,6 +37,7 @@ def why(
             f"{stored.name} was never run on system {target}. Run it with {named('system')} {target}.", "experiment"
         )
     findings, tables = import_module(f"stresstyp_db.questions.{EXPLAINERS[kind]}").explain(store, stored, target, words)
+    draws_on(stored.name, f"{stored.name}: {counted(score.runs, 'run')} on system {target}.")
     description = store.value("SELECT description FROM systems WHERE id = :id", id=target)
     failed = f"failed {score.runs - score.learned:,} of {counted(score.runs, 'run')}"
     told = [f"{stored.name} {failed} on system {target}: {description}.", *findings]

@@ -3,28 +3,22 @@
 import glob
 import re
 import sqlite3
-from collections.abc import Callable
-from functools import partial
-from pathlib import Path
+from collections.abc import Sequence
 
 from duckdb import DuckDBPyConnection
 
 from stresstyp.errors import StresstypError
 from stresstyp_db.schema.relations import relations
 from stresstyp_db.sql.copies import Copies
-from stresstyp_db.sql.duck import copy_statement, interruptibly, quoted
-from stresstyp_db.sql.rows import select_rows
+from stresstyp_db.sql.duck import interruptibly, quoted
+from stresstyp_db.sql.rows import INCOMING, select_rows
 from stresstyp_db.store import Store, quoted_name
 
 BOOKKEEPING = ("alembic_version", "stamps")
-OUTPUTS_IN_A_COPY = 850_000
-USERS_ROWS_AT_ONCE = 100_000
+ROWS_AT_ONCE = 100_000
 
 
 class Catalog:
-    copies_outputs = True
-    """That view is so large that reading a copy is ten times as fast as joining afresh."""
-
     def __init__(self, store: Store, connection: DuckDBPyConnection, schema: str = "main") -> None:
         self.store, self.connection, self.schema = store, connection, schema
         self.copies = Copies(store)
@@ -34,6 +28,7 @@ class Catalog:
         self.names = {name.lower(): name for name, *_ in listed if name not in BOOKKEEPING and name[:7] != "sqlite_"}
         """Each relation's name, by its lower case."""
         self.provided: list[str] = []
+        self._run(f"CREATE SCHEMA IF NOT EXISTS {quoted_name(schema)}")
 
     def is_users(self, relation: str) -> bool:
         """Whether another program made it. Nothing then tells when it changes, so it is never cached."""
@@ -50,16 +45,14 @@ class Catalog:
         if self.is_users(relation):
             self._load(relation)
         elif relation not in self._views:
-            self.attach(relation, self.copies.files(relation))
-        elif relation == "outputs" and self.copies_outputs and not any(map(self.is_users, self._under(relation))):
-            self.attach(relation, self.copies.view_files(relation, self._under(relation), self._output_writers()))
+            self.attach(relation)
         else:
             self._run(f"CREATE VIEW {self.qualified(relation)} AS {self._select(relation)}")
         self.provided.append(relation)
         return True
 
-    def attach(self, table: str, files: list[Path]) -> None:
-        paths = ", ".join(quoted(glob.escape(str(path))) for path in files)
+    def attach(self, table: str) -> None:
+        paths = ", ".join(quoted(glob.escape(str(path))) for path in self.copies.files(table))
         # A column that the user added may have another type in each part.
         options = "hive_partitioning = false, union_by_name = true"
         self._run(f"CREATE VIEW {self.qualified(table)} AS FROM read_parquet([{paths}], {options})")
@@ -67,40 +60,33 @@ class Catalog:
     def _run(self, statement: str, parameters: object = None) -> None:
         interruptibly(self.connection, lambda: self.connection.execute(statement, parameters).fetchall())
 
-    def _under(self, view: str) -> set[str]:
-        return self.store.relations_under(view) - {view}
+    def _hidden(self, label: str) -> str:
+        """A name for a table that SHOW TABLES does not list. No theory's name has a space."""
+        self._run('CREATE SCHEMA IF NOT EXISTS "loaded rows"')
+        return f'memory."loaded rows".{quoted_name(f"{self.schema} {label}")}'
 
     def _select(self, view: str) -> str:
         """The view's query, with all that it reads in place: otherwise DuckDB would look in another schema."""
-        for relation in sorted(self._under(view)):
+        for relation in sorted(self.store.relations_under(view) - {view}):
             self.provide(relation)
         return re.split(r"(?i)\sAS\s", self._views[view], maxsplit=1)[1]
 
-    def _output_writers(self) -> list[Callable[[Path], None]]:
-        """A few specifications at a time, because DuckDB would hold the whole join in memory."""
-
-        def write(first: int, path: Path) -> None:
-            joined = f"memory.{quoted_name(self.schema)}.joined_outputs"
-            self._run(f"CREATE VIEW {joined} AS {self._select('outputs')}")
-            rows = f"FROM {joined} WHERE specification_id BETWEEN {first} AND {first + step - 1}"
-            self._run(copy_statement(rows, path))
-            self._run(f"DROP VIEW {joined}")
-
-        low, high = (self.store.value(f"SELECT {end}(id) FROM specifications") or 0 for end in ("min", "max"))
-        step = OUTPUTS_IN_A_COPY // (self.store.value("SELECT count(*) FROM words") or 1) + 1
-        return [partial(write, first) for first in range(low, high + 1, step)]
-
     def _load(self, relation: str) -> None:
         """SQLite reads it, since a view is in SQLite's dialect, where even `/` and LIKE mean something else."""
-        parts: list[str] = []
-        self._run("CREATE SCHEMA IF NOT EXISTS loaded_rows")
         try:
-            columns = self.store.columns(relation)
-            cursor = self.store.execute(f"SELECT * FROM {quoted_name(relation)}")
-            while (rows := cursor.fetchmany(USERS_ROWS_AT_ONCE)) or not parts:
-                selected, values = select_rows(columns, rows)
-                parts.append(f"loaded_rows.{quoted_name(f'{self.schema} {relation} {len(parts)}')}")
-                self._run(f"CREATE TABLE {parts[-1]} AS {selected}", values)
+            rows = self._loaded(relation, self.store.columns(relation))
         except sqlite3.OperationalError as error:
             raise StresstypError(f"SQLite cannot read your {relation}: {error}.") from error
-        self._run(f"CREATE VIEW {self.qualified(relation)} AS FROM {' UNION ALL FROM '.join(parts)}")
+        self._run(f"CREATE VIEW {self.qualified(relation)} AS {rows}")
+
+    def _loaded(self, relation: str, columns: Sequence[tuple[str, str]]) -> str:
+        """Take these columns into memory, and give the query that reads them."""
+        parts: list[str] = []
+        names = ", ".join(quoted_name(name) for name, _ in columns)
+        cursor = self.store.execute(f"SELECT {names} FROM {quoted_name(relation)}")
+        while (rows := cursor.fetchmany(ROWS_AT_ONCE)) or not parts:
+            selected, values = select_rows(self.connection, columns, rows)
+            parts.append(self._hidden(f"{relation} {len(parts)}"))
+            self._run(f"CREATE TABLE {parts[-1]} AS {selected}", values)
+        self.connection.unregister(INCOMING)
+        return f"FROM {' UNION ALL FROM '.join(parts)}"

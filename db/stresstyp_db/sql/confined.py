@@ -8,29 +8,33 @@ import os
 import pickle
 import re
 import sys
+from collections.abc import Mapping
 from contextlib import suppress
 from itertools import islice
-from pathlib import Path
 from queue import SimpleQueue
 from threading import Thread
-from typing import Any
+from typing import Any, cast
 
 from duckdb import DuckDBPyConnection
 from pyarrow import dataset
 
 from stresstyp.errors import StresstypError
+from stresstyp_db.answers import Table
+from stresstyp_db.locations import SQL_SCHEMAS
 from stresstyp_db.opening import open_store
 from stresstyp_db.sql.catalog import Catalog
 from stresstyp_db.sql.copies import MANY_RUNS
 from stresstyp_db.sql.engine import Engine
+from stresstyp_db.sql.rows import kind_of
 from stresstyp_db.sql.sandbox import PRIVATE_COLUMNS, Job, Limits, Reply
-from stresstyp_db.store import Store
+from stresstyp_db.store import Store, quoted_name
 
 THREADS = 2
 # What Python, Arrow and DuckDB take before any query, with room for the result.
 OVERHEAD_MB = 768
 TABLE_FUNCTIONS = ("generate_series", "json_each", "json_tree", "range", "repeat", "unnest")
-SCHEMAS = {"main", "memory", "temp"}
+INTERNAL_SCHEMAS = {*SQL_SCHEMAS, "loaded rows"} - {"main", "memory", "temp"}
+LEFT_OUT = "column_left_out"
 INTERNAL_VIEW = re.compile(r"(duckdb|pg|pragma|sqlite)_.*")
 INTERNAL_FUNCTION = re.compile(
     r"(duckdb|pg|pragma)_.*|current_(?!date|time|localtime).*|json_(de)?serialize_.*"
@@ -39,25 +43,43 @@ INTERNAL_FUNCTION = re.compile(
 
 
 class ConfinedCatalog(Catalog):
-    copies_outputs = False
-
     def __init__(self, store: Store, connection: DuckDBPyConnection, schema: str = "main") -> None:
         super().__init__(store, connection, schema)
         # The owner's own tables and views are private, and a view could show a private column.
         self.names = {lower: name for lower, name in self.names.items() if not self.is_users(name)}
+        self.words: set[str] | None = None
+        """The query's words, while it may get by with the columns of `runs` that they name."""
 
-    def attach(self, table: str, files: list[Path]) -> None:
+    def attach(self, table: str) -> None:
         """Arrow reads the files, so that DuckDB needs no access to any. Very many runs are streamed, not loaded."""
-        copies = dataset.dataset([str(path) for path in files], format="parquet")
+        many = table == "runs" and self.store.value("SELECT total(runs) FROM tallies") >= MANY_RUNS
+        if many and self.words and not self.copies.is_current(table):
+            self._attach_named_columns(table, self.words)
+            return
+        copies = dataset.dataset([str(path) for path in self.copies.files(table)], format="parquet")
         if private := PRIVATE_COLUMNS.get(table):
             copies = copies.replace_schema(copies.schema.remove(copies.schema.get_field_index(private)))
-        if table == "runs" and copies.count_rows() >= MANY_RUNS:
-            self.connection.register(table, copies)
-            return
+        incoming = f"{self.schema} {table}"
+        self.connection.register(incoming, copies)
         # DuckDB has no statistics for a dataset, and without them it joins `outputs` in a ruinous order.
-        self.connection.register("incoming", copies)
-        self.connection.execute(f"CREATE TABLE {table} AS FROM incoming")
-        self.connection.unregister("incoming")
+        self._run(
+            f"CREATE OR REPLACE {'VIEW' if many else 'TABLE'} {self.qualified(table)} AS FROM {quoted_name(incoming)}"
+        )
+        if not many:
+            self.connection.unregister(incoming)
+
+    def _attach_named_columns(self, table: str, words: set[str]) -> None:
+        """While runs are being made every copy is out of date, and renewing them all would take the query's time.
+
+        The columns that are left out are errors, so that no query can get a wrong value from them.
+        """
+        columns = self.store.columns(table)
+        named = [column for column in columns if column[0].lower() in words] or [("repeat", "INTEGER")]
+        selected = ", ".join(
+            f"error('{LEFT_OUT}')::{kind_of(declared, ())} AS " * ((name, declared) not in named) + quoted_name(name)
+            for name, declared in columns
+        )
+        self._run(f"CREATE VIEW {self.qualified(table)} AS SELECT {selected} FROM ({self._loaded(table, named)})")
 
 
 class ConfinedEngine(Engine):
@@ -66,6 +88,20 @@ class ConfinedEngine(Engine):
     def __init__(self, store: Store, memory_mb: int) -> None:
         super().__init__(store, memory_limit=f"{memory_mb}MB", threads=THREADS, temp_directory="")
         self.connection.execute("SET enable_external_access = false; SET lock_configuration = true")
+
+    def first_rows(self, text: str, parameters: Mapping[str, object], most: int) -> Table:
+        catalog = cast(ConfinedCatalog, self.catalog)
+        words = set(re.findall(r"\w+|\*", re.sub(r"\(\s*\*\s*\)", "", text.lower())))
+        catalog.words = words if "select" in words and "*" not in words else None
+        result = self.query(text, parameters)
+        try:
+            return Table(result.columns, islice(result.stream(), most))
+        except StresstypError as error:
+            if LEFT_OUT not in str(error) or "runs" not in catalog.provided:
+                raise
+        catalog.words = None
+        catalog.attach("runs")
+        return Table(result.columns, islice(result.stream(), most))
 
     def _single_query(self, text: str) -> str:
         if "\0" in text:
@@ -93,7 +129,7 @@ def _check_node(node: dict[str, Any]) -> dict[str, Any]:
         raise _refusal(name)
     if kind == "BASE_TABLE":
         *schemas, name = (part.lower() for part in node["qualified_name"]["path"])
-        if INTERNAL_VIEW.fullmatch(name) or not SCHEMAS.issuperset(filter(None, schemas)):
+        if INTERNAL_VIEW.fullmatch(name) or INTERNAL_SCHEMAS.intersection(schemas):
             raise _refusal(".".join([*schemas, name]))
     if kind == "SHOW_REF" and not node.get("query") and node.get("table_name", "").strip('"').lower() != "tables":
         raise _refusal("this SHOW")
@@ -109,8 +145,7 @@ def _answer(job: Job, limits: Limits) -> Reply:
         with open_store(job.path) as store:
             engine = ConfinedEngine(store, limits.memory_mb)
             with engine.connection:
-                result = engine.query(job.query, job.params)
-                rows = list(islice(result.stream(), limits.rows + 1))
+                result = engine.first_rows(job.query, job.params, limits.rows + 1)
     except MemoryError:
         return Reply(passed="memory")
     except StresstypError as error:
@@ -120,7 +155,7 @@ def _answer(job: Job, limits: Limits) -> Reply:
         if str(error).startswith("Permission Error"):
             return Reply(error=str(_refusal("files, addresses or extensions")))
         return Reply(error=str(error))
-    return Reply(passed="rows") if len(rows) > limits.rows else Reply(result.columns, rows)
+    return Reply(passed="rows") if len(result.rows) > limits.rows else Reply(result.columns, result.rows)
 
 
 def _cap_memory(megabytes: int) -> None:

@@ -10,9 +10,8 @@ import logging
 import os
 import shutil
 import time
-from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, suppress
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -33,6 +32,9 @@ MANY_PARTS = 10
 KEEP_UNUSED_SECONDS = 300
 KEEP_SPILLS_SECONDS = 86_400
 
+Part = tuple[str, int, int | None]
+"""An experiment, a block of its repeats, and their stamp."""
+
 
 @cache
 def _scratch() -> Path:
@@ -47,6 +49,13 @@ def _seal(size: int) -> int:
     It is even and after 1980, which every file system can store.
     """
     return 10**9 + 2 * (size % 10**8)
+
+
+def _is_sealed(path: Path) -> bool:
+    with suppress(FileNotFoundError):
+        status = path.stat()
+        return status.st_mtime == _seal(status.st_size)
+    return False
 
 
 class Copies:
@@ -77,42 +86,40 @@ class Copies:
 
     def files(self, table: str) -> list[Path]:
         """The table as it is now, copying whatever has not been."""
-        # A table that was never written has no stamp, and one empty copy.
-        parts = self._stamps(table) or [("", 0, None)]
-        paths = [self._kept(table, part, partial(self._copy, table, *part[:2])) for part in parts]
+        paths = [self._kept(table, part) for part in self._parts(table)]
         self._sweep(table, paths)
         return paths
 
-    def view_files(self, view: str, tables: Iterable[str], writers: Sequence[Callable[[Path], object]]) -> list[Path]:
-        """A view's rows in parts, which the writers compute if one of the tables under it has changed."""
-        stamps = [self._stamps(table) for table in sorted(tables)]
-        paths = [self._kept(view, (stamps, part, len(writers)), write) for part, write in enumerate(writers)]
-        self._sweep(view, paths)
-        return paths
+    def is_current(self, table: str) -> bool:
+        return all(_is_sealed(self._path(table, part)) for part in self._parts(table))
 
     def discard(self) -> None:
         for path in self.folder.glob("*.parquet"):
             with suppress(OSError):
                 path.unlink()
 
-    def _stamps(self, table: str) -> list[tuple[str, int, int | None]]:
-        return self.store.rows("SELECT experiment, block, stamp FROM stamps WHERE relation = :table", table=table)
+    def _parts(self, table: str) -> list[Part]:
+        stamps = self.store.rows("SELECT experiment, block, stamp FROM stamps WHERE relation = :table", table=table)
+        # A table that was never written has no stamp, and one empty copy.
+        return stamps or [("", 0, None)]
 
-    def _kept(self, relation: str, stamps: object, write: Callable[[Path], object]) -> Path:
+    def _path(self, table: str, part: Part) -> Path:
+        # No trigger sees a column added or dropped, but SQLite counts such changes.
+        schema = self.store.value("PRAGMA schema_version"), self.store.columns(table)
+        key = hashlib.blake2b(repr((schema, part)).encode(), digest_size=10).hexdigest()
+        return self.folder / f"{table}.{key}.parquet"
+
+    def _kept(self, table: str, part: Part) -> Path:
         import duckdb
 
-        # No trigger sees a column added or dropped, but SQLite counts such changes.
-        schema = self.store.value("PRAGMA schema_version"), self.store.columns(relation)
-        key = hashlib.blake2b(repr((schema, stamps)).encode(), digest_size=10).hexdigest()
-        path = self.folder / f"{relation}.{key}.parquet"
+        path = self._path(table, part)
         with suppress(FileNotFoundError):
-            status = path.stat()
-            if status.st_mtime == _seal(status.st_size):
-                os.utime(path, (time.time(), status.st_mtime))
+            if _is_sealed(path):
+                os.utime(path, (time.time(), path.stat().st_mtime))
                 return path
         try:
             with replacing(path) as scratch:
-                write(scratch)
+                self._copy(table, *part[:2], scratch)
                 os.utime(scratch, (time.time(), _seal(scratch.stat().st_size)))
         except duckdb.IOException as error:
             raise StresstypError(f"Cannot write in {self.folder}. Is the disk full? ({error})") from error
@@ -128,7 +135,7 @@ class Copies:
                 logging.getLogger("stresstyp").info("Copying the runs for SQL. It takes a few seconds, once.")
         low = block * REPEATS_IN_A_PART + 1
         rows = self.store.rows(query, name=experiment, low=low, high=low + REPEATS_IN_A_PART - 1)
-        selected, values = select_rows(self.store.columns(table), rows)
+        selected, values = select_rows(self._copier, self.store.columns(table), rows)
         interruptibly(self._copier, lambda: self._copier.execute(copy_statement(selected, path), values).fetchall())
 
     def _sweep(self, table: str, current: list[Path]) -> None:

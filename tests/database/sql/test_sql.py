@@ -7,12 +7,16 @@ import pytest
 from database.support import rows, start
 from stresstyp import StresstypError
 from stresstyp_db import Database
-from stresstyp_db.schema.relations import relations
+from stresstyp_db.questions.sql import query_parameters
 
 
 @pytest.fixture
 def db(studied_db):
     return Database(studied_db)
+
+
+def relations(db):
+    return db.schema()["relations"].relation
 
 
 def copies(db):
@@ -21,7 +25,7 @@ def copies(db):
 
 def test_duckdb_and_sqlite_give_the_same_rows(db, cli):
     db.run("tla", system=1, runs=120)
-    for name in relations():
+    for name in relations(db):
         query = f"SELECT * FROM {name}" + (" WHERE word = 'CV.CVV.CVC'" if name.endswith("outputs") else "")
         query += " WHERE specification_id = 27" if name == "parses" else ""
         ours = cli("sql", query, "--db", db.path, "--format", "json").json()
@@ -80,7 +84,7 @@ def test_order_pivots_and_repeated_names(db):
     assert db.sql("SELECT id FROM systems ORDER BY id DESC; -- done; really").id.tolist() == list(range(302, 0, -1))
     assert db.sql("PIVOT (SELECT type FROM systems) ON type").iloc[0].tolist() == [196, 40, 36, 30]
     assert db.sql("SELECT 1 AS a, 'é;' AS a;").iloc[0].tolist() == [1, "é;"]
-    assert set(db.sql("SHOW TABLES").name) == set(relations())
+    assert set(db.sql("SHOW TABLES").name) == set(relations(db))
 
 
 def test_parameters_are_bound_and_a_stress_stays_text(db, cli):
@@ -88,6 +92,16 @@ def test_parameters_are_bound_and_a_stress_stays_text(db, cli):
     params = ("--param", "s=100", "--param", "n=10", "--param", "text='; DROP --")
     found = cli("sql", query, *params, "--db", db.path, "--format", "json").json()
     assert found == [{"stress": "100", "text": "'; DROP --"}]
+
+
+def test_a_querys_parameters_are_found_and_asked_for(db):
+    query = """SELECT $id, $ID, '$a''$b' AS "$c", $$ $d $$, $x$'$x$, e'\\'$e' AS a$f /* $g */, $naïve -- $h"""
+    assert query_parameters(query) == ["id", "naïve"]
+    assert db.sql(query, {"id": 1, "naïve": 2}).shape == (1, 7)
+    with pytest.raises(StresstypError, match=r"needs a value for \$naïve"):
+        db.sql(query, {"id": 1})
+    with pytest.raises(StresstypError, match=r"has no \$idd"):
+        db.sql(query, {"id": 1, "naïve": 2, "idd": 3})
 
 
 def test_stress_is_never_silently_compared_as_a_number(db, tmp_path):
@@ -129,7 +143,7 @@ def test_export_writes_every_relation_and_keeps_users_files(db, tmp_path):
         db.export(folder)
     written = db.export(folder, "parquet")
     assert dict(zip(written.relation, written.rows, strict=True))["outputs"] == 6_715_392
-    assert {path.stem for path in folder.glob("*.parquet")} == set(relations())
+    assert {path.stem for path in folder.glob("*.parquet")} == set(relations(db))
     assert len(pd.read_parquet(folder / "runs.parquet")) == 6040
     assert "edpl" in (folder / "about-parquet.txt").read_text()
     assert (folder / "words.csv").read_text() == "mine"

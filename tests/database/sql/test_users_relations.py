@@ -39,7 +39,7 @@ def test_a_users_table_is_never_stale(name, fresh_db):
 
 
 def test_any_declared_type_and_any_mix_of_values(fresh_db, monkeypatch):
-    monkeypatch.setattr(catalog, "USERS_ROWS_AT_ONCE", 2)
+    monkeypatch.setattr(catalog, "ROWS_AT_ONCE", 2)
     script(
         fresh_db,
         """CREATE TABLE t (a, "b ""c" NUMERIC, d BLOB, e INT, f DATE, g AS (a * 2));

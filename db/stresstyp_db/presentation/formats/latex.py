@@ -61,7 +61,9 @@ def write_latex(table: Table, title: str, label: str, out: TextIO) -> None:
         # LaTeX can keep only so many floats waiting.
         out.write("\\clearpage\n" * (position % 8 == 7) + "\\begin{table}[htbp]\n\\centering\n")
         if position:
-            out.write(f"\\addtocounter{{table}}{{-1}}\\caption[]{{{_breakable(title, LONGEST_CAPTION_WORD)}, continued.}}\n")
+            out.write(
+                f"\\addtocounter{{table}}{{-1}}\\caption[]{{{_breakable(title, LONGEST_CAPTION_WORD)}, continued.}}\n"
+            )
         else:
             out.write(f"\\caption[{{{escaped(title)}}}]{{{_breakable(caption, LONGEST_CAPTION_WORD)}}}\n")
             out.write(f"\\label{{tab:{re.sub('[^A-Za-z0-9_-]', '-', label)}}}\n" if label else "")

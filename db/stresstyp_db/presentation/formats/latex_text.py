@@ -45,7 +45,10 @@ _SYMBOLS = {
         "GREEK SMALL LETTER SIGMA": r"$\sigma$",
         "GREEK SMALL LETTER MU": r"$\mu$",
     }.items()
-} | {letter: f"{{\\{name}}}" for letter, name in zip("ßæÆœŒøØłŁ", ["ss", "ae", "AE", "oe", "OE", "o", "O", "l", "L"], strict=True)}
+} | {
+    letter: f"{{\\{name}}}"
+    for letter, name in zip("ßæÆœŒøØłŁ", ["ss", "ae", "AE", "oe", "OE", "o", "O", "l", "L"], strict=True)
+}
 _MARKS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327\u0331"
 _ACCENTS = dict(zip(_MARKS, "`'^~=u.\"rHvdcb", strict=True))
 _NEEDS_CARE = re.compile(r"[A-Za-z][\u0300-\u036f]+|[^ -~][\u0300-\u036f]*|-(?=-)|[\"#$%&*<>\[-`{-~]")
