@@ -23,8 +23,8 @@ class Catalog:
         self.store, self.connection, self.schema = store, connection, schema
         self.copies = Copies(store)
         listed = store.rows("SELECT name, type, sql FROM sqlite_master WHERE type IN ('table', 'view')")
-        own = relations(store)
-        self._views = {name: sql for name, kind, sql in listed if kind == "view" and name in own}
+        self._explained = relations(store)
+        self._views = {name: sql for name, kind, sql in listed if kind == "view" and name in self._explained}
         self.names = {name.lower(): name for name, *_ in listed if name not in BOOKKEEPING and name[:7] != "sqlite_"}
         """Each relation's name, by its lower case."""
         self.provided: list[str] = []
@@ -33,6 +33,10 @@ class Catalog:
     def is_users(self, relation: str) -> bool:
         """Whether another program made it. Nothing then tells when it changes, so it is never cached."""
         return relation not in self._views and relation not in self.copies.stamped
+
+    def listed(self) -> list[str]:
+        """Without the tables that only store what the others show, or that this kind of theory leaves empty."""
+        return [name for name in self.names.values() if name in self._explained or self.is_users(name)]
 
     def qualified(self, relation: str) -> str:
         return f"memory.{quoted_name(self.schema)}.{quoted_name(relation)}"

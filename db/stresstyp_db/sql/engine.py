@@ -91,7 +91,7 @@ class Engine:
         if schema not in SQL_SCHEMAS:
             self._add_theory(schema)
         catalog = self._catalogs[-1]
-        for relation in catalog.names:
+        for relation in catalog.listed():
             # A user's broken view must not hide the rest.
             with suppress(StresstypError):
                 catalog.provide(relation)
