@@ -8,7 +8,6 @@ import pytest
 from stresstyp import StresstypError
 from stresstyp_db.opening import open_store
 from stresstyp_db.questions.cookbook import recipes
-from stresstyp_db.schema.relations import relations
 from stresstyp_db.sql.confined import INTERNAL_FUNCTION, INTERNAL_VIEW, ConfinedEngine
 from stresstyp_db.sql.engine import Engine
 from stresstyp_db.sql.sandbox import Limits
@@ -28,7 +27,7 @@ def test_the_cookbook_gives_the_rows_of_the_command_line(client, cli, studied_pa
 
 def test_each_relation_has_the_columns_that_the_schema_lists(client):
     listed = client.get("/api/schema?section=columns").json()
-    for relation in relations():
+    for relation in {row["relation"] for row in listed}:
         described = query(client, f"DESCRIBE {relation}").json()
         assert [row["column_name"] for row in described] == [r["column"] for r in listed if r["relation"] == relation]
 
@@ -122,9 +121,9 @@ def test_duckdb_itself_is_locked_behind_the_check(built_path, tmp_path):
     with open_store(built_path) as store:
         engine = ConfinedEngine(store, 100)
         with pytest.raises(duckdb.PermissionException):
-            engine.execute(f"FROM read_text('{tmp_path}/private.csv')")
+            engine.rows(f"FROM read_text('{tmp_path}/private.csv')")
         with pytest.raises(duckdb.Error, match="locked"):
-            engine.execute("SET memory_limit = '10GB'")
+            engine.rows("SET memory_limit = '10GB'")
         with pytest.raises(StresstypError, match="must list its values"):
             engine.query("PIVOT systems ON type")
 

@@ -66,6 +66,8 @@ class Copies:
     @cached_property
     def folder(self) -> Path:
         """Private to its owner, since the database may be. If it cannot be written, one that lasts this process."""
+        # No folder is made beside a database that does not open.
+        self.store.execute("SELECT 1")
         folder = Path(f"{self.store.path.resolve()}-cache")
         with suppress(OSError):
             folder.mkdir(0o700)
