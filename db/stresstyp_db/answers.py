@@ -3,9 +3,10 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextvars import ContextVar
 from copy import copy
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from stresstyp.errors import StresstypError
+from stresstyp.errors import StresstypError, worded
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -61,6 +62,24 @@ class Table:
         import pandas as pd
 
         return pd.DataFrame(self.rows, columns=list(self.columns))
+
+
+class LazyTable(Table):
+    """Rows that are made only when they are read, since they may be millions."""
+
+    def __init__(self, columns: Sequence[str], make: Callable[[], Iterable[Sequence[Any]]]) -> None:
+        super().__init__(columns, ())
+        self._make = make
+        self.spell: Callable[[str], str] = str
+        """How the interface words a parameter, which only the last cell of a row may name."""
+
+    @cached_property
+    def rows(self) -> list[Sequence[Any]]:
+        return list(self.stream())
+
+    def stream(self) -> Iterable[Sequence[Any]]:
+        for row in self._make():
+            yield (*row[:-1], worded(row[-1], self.spell)) if isinstance(row[-1], str) else row
 
 
 class Answer:

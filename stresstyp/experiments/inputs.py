@@ -4,11 +4,10 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from pathlib import Path
 from typing import NamedTuple
 
-from stresstyp.errors import StresstypError
-from stresstyp.phonology.words import MAX_SYLLABLES, SYLLABLES, read_word, word_length
+from stresstyp.errors import StresstypError, named
+from stresstyp.phonology.words import MAX_SYLLABLES, SYLLABLES, word_length
 
 MAX_WORD_SHAPES = 20_000
 MAX_WEIGHT_RATIO = 1e12
@@ -62,48 +61,45 @@ def _weighted_shares(by_syllable: str | None, by_length: str | None, words: tupl
 def make_inputs(
     syllable_weights: Weights | None = None,
     length_weights: Weights | None = None,
-    frequencies: Path | str | None = None,
+    frequencies: Mapping[str, float] | None = None,
     data: Sequence[tuple[str, str, float]] | None = None,
     primary_only: bool = False,
 ) -> Inputs:
     """Check a distribution as users give it. Weights in the same proportions are the same input."""
-    weighted = syllable_weights is not None or length_weights is not None
-    if weighted + (frequencies is not None) + (data is not None) > 1:
-        raise StresstypError("Weights, --frequencies and --data each say how often words occur: give one.")
-    if primary_only and data is None:
-        raise StresstypError("--primary-only says how to read a word list: give it with --data.")
+    check_sources(syllable_weights, length_weights, frequencies, data, primary_only)
     if data is not None and not 0 < len(data) <= MAX_WORD_SHAPES:
         raise StresstypError(f"A word list needs 1 to {MAX_WORD_SHAPES:,} stressed shapes, not {len(data):,}.")
     return Inputs(
         _standard_syllable_weights(syllable_weights) if syllable_weights is not None else None,
         _spell(_parse_pairs(length_weights, "length", LENGTHS), zeros=False) if length_weights is not None else None,
-        read_frequencies(frequencies) if frequencies is not None else None,
+        _standard_frequencies(frequencies) if frequencies is not None else None,
         data=tuple(data) if data else None,
         primary_only=primary_only,
     )
 
 
-def read_frequencies(path: Path | str) -> tuple[tuple[str, float], ...]:
-    """The words of a table, with their counts as multiples of the lowest. Counts of a repeated word add up."""
-    from stresstyp.readers.table import read_table
+def check_sources(
+    by_syllable: object, by_length: object, frequencies: object, data: object, primary_only: bool
+) -> None:
+    """Which of them are given is all that matters, so it can be checked before any file is read."""
+    if (by_syllable is not None or by_length is not None) + (frequencies is not None) + (data is not None) > 1:
+        raise StresstypError(
+            f"Weights, {named('frequencies')} and {named('data')} each say how often words occur: give one."
+        )
+    if primary_only and data is None:
+        raise StresstypError(f"{named('primary_only')} says how to read a word list: give it with {named('data')}.")
 
-    layouts = [(word, count) for word in ("word", "shape", "form") for count in ("count", "frequency")]
-    table = read_table(path, *layouts)
-    word_column, count_column = table.columns
-    read_count = table.amount_reader(count_column)
-    counts: dict[str, list[float]] = {}
-    for record in table.records:
-        with table.at(record):
-            word = read_word(record.cells[word_column])
-            counts.setdefault(word, []).append(read_count(record.cells[count_column]))
-    totals = sorted((word, sum(sorted(amounts))) for word, amounts in counts.items() if any(amounts))
-    if not 0 < sum(total for _, total in totals) < math.inf:
-        raise StresstypError(f"{path}: the counts must add up to a finite number above 0.")
-    if len(totals) > MAX_WORD_SHAPES:
-        raise StresstypError(f"{path} has {len(totals):,} word shapes; the limit is {MAX_WORD_SHAPES:,}.")
+
+def _standard_frequencies(counts: Mapping[str, float]) -> tuple[tuple[str, float], ...]:
+    """The words in order, with their counts as multiples of the lowest."""
+    totals = sorted((word, count) for word, count in counts.items() if count)
+    if not 0 < len(totals) <= MAX_WORD_SHAPES:
+        raise StresstypError(f"{named('frequencies')} needs 1 to {MAX_WORD_SHAPES:,} word shapes, not {len(totals):,}.")
     rarest = min(total for _, total in totals)
     if max(total for _, total in totals) / rarest > MAX_WEIGHT_RATIO:
-        raise StresstypError(f"{path}: counts above 0 may differ by a factor of {MAX_WEIGHT_RATIO:g} at most.")
+        raise StresstypError(
+            f"In {named('frequencies')}, counts above 0 may differ by a factor of {MAX_WEIGHT_RATIO:g} at most."
+        )
     return tuple((word, float(f"{total / rarest:.12g}")) for word, total in totals)
 
 

@@ -1,12 +1,13 @@
-"""The coded values of some features in a CLDF structure dataset on disk."""
+"""CLDF datasets on disk: the coded values of a structure dataset, and the forms of a word list."""
 
 import csv
 import json
 import warnings
 import zipfile
 from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from stresstyp.errors import StresstypError
 from stresstyp.readers.files import read_text
@@ -42,6 +43,22 @@ def find_metadata(path: Path) -> Path | None:
 
 def read_cldf(metadata: Path, features: Collection[str]) -> CodedDataset:
     """The languages that have a value for any of the features."""
+    with _opened(metadata, "structure dataset") as dataset:
+        return _read_dataset(dataset, features)
+
+
+def read_form_table(metadata: Path) -> tuple[Path, dict[str, str]]:
+    """The file of a word list's forms, and its languages' names by id."""
+    with _opened(metadata, "word list") as dataset:
+        table = dataset["FormTable"] if "FormTable" in dataset else dataset["EntryTable"]
+        rows = dataset.iter_rows("LanguageTable", "id", "name") if "LanguageTable" in dataset else []
+        return metadata.parent / str(table.url), {str(row["id"]): str(row["name"] or row["id"]) for row in rows}
+
+
+@contextmanager
+def _opened(metadata: Path, kind: str) -> Iterator[Any]:
+    from pycldf import Dataset
+
     try:
         for link in _links(json.loads(read_text(metadata))):
             if "://" in link:
@@ -50,7 +67,7 @@ def read_cldf(metadata: Path, features: Collection[str]) -> CodedDataset:
                     "Use a copy of the dataset that has all its files on disk."
                 )
         with warnings.catch_warnings(action="ignore"):
-            return _read_dataset(metadata, features)
+            yield Dataset.from_metadata(metadata.resolve())
     except OSError as error:
         raise StresstypError(f"Cannot read {error.filename or metadata}: {error.strerror}.") from error
     # pycldf has no error class of its own: a malformed dataset raises any of these.
@@ -58,7 +75,7 @@ def read_cldf(metadata: Path, features: Collection[str]) -> CodedDataset:
         *(ValueError, LookupError, TypeError, AttributeError, AssertionError, RecursionError),
         *(csv.Error, zipfile.BadZipFile),
     ) as error:
-        raise StresstypError(f"{metadata} is not a valid CLDF structure dataset: {error}") from error
+        raise StresstypError(f"{metadata} is not a valid CLDF {kind}: {error}") from error
 
 
 def _links(node: object, key: str = "") -> Iterator[str]:
@@ -74,10 +91,7 @@ def _links(node: object, key: str = "") -> Iterator[str]:
                 yield from _links(value, name)
 
 
-def _read_dataset(metadata: Path, features: Collection[str]) -> CodedDataset:
-    from pycldf import Dataset
-
-    dataset = Dataset.from_metadata(metadata.resolve())
+def _read_dataset(dataset: Any, features: Collection[str]) -> CodedDataset:
     listed = dataset.iter_rows("LanguageTable", "id", "name")
     names = {row["id"]: (str(row["name"] or row["id"]), str(row.get("Family") or "") or None) for row in listed}
     columns = ["languageReference", "parameterReference", "codeReference"]

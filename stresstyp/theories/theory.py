@@ -48,6 +48,8 @@ class Theory(ABC):
     file: TheoryFile | None = None
     types: Mapping[str, str] = {}
     """The meaning of each type of system, if the theory sorts its systems into types."""
+    has_grammar = True
+    """Whether it can stress words beyond its own. A user's theory cannot without its file."""
     has_ot_analyses = False
     """Whether its systems are set against Tesar & Smolensky's constraints, for learners of rankings to try."""
 

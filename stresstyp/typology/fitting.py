@@ -1,120 +1,167 @@
-"""Ranks the systems by their fit to a word list."""
+"""Ranks a theory's systems by their fit to stressed words. Monosyllables are no evidence, and never count."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from math import fsum
+from functools import cached_property
+from itertools import groupby, islice
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from stresstyp.errors import StresstypError, named
 from stresstyp.phonology.outputs import Outputs
-from stresstyp.phonology.words import main_stress_only, word_length
-from stresstyp.readers.word_list import Entry, WordList
+from stresstyp.phonology.variation import variants
+from stresstyp.phonology.words import MAIN, SECONDARY, main_stress_only, word_length
+from stresstyp.progress import report_progress
+from stresstyp.theories.ranked import Ranked, Reading
 from stresstyp.typology.systems import System, Typology
 
-# Of the words of two or more syllables: every system gets a monosyllable right.
-GOOD_FIT = 0.9
+# Short words share most of their parsing, so many are taken at once. Each long one has parses of its own.
+SHORT_WORD, SHORT_WORDS_AT_ONCE, LONG_SYLLABLES_AT_ONCE = 11, 8_000, 8_000
+
+Pattern = tuple[str, str]
+"""A word's shape and its stress."""
+Booleans = NDArray[np.bool_]
 
 
-class Fit(NamedTuple):
+class Predictions:
+    """What each system does with a list's words."""
+
+    def __init__(self, typology: Typology, primary_only: bool = False, reading: Reading | None = None) -> None:
+        self.typology, self.primary_only, self.reading = typology, primary_only, reading or {}
+        self.has_main_stress = not isinstance(typology.theory, Ranked) or all(
+            stress.count(MAIN) == 1 for pattern in typology.outputs.patterns for stress in variants(pattern)
+        )
+        if primary_only and not self.has_main_stress:
+            raise StresstypError(f"This theory tells no main stress apart, so leave out {named('primary_only')}.")
+
+    def read(self, word: str) -> str:
+        """The word in the theory's kinds of syllable."""
+        return ".".join([self.reading.get(each, each) for each in word.split(".")]) if self.reading else word
+
+    def is_stored(self, word: str) -> bool:
+        return self.read(word) in self.typology.columns
+
+    def reaches(self, word: str) -> bool:
+        """Beyond its own words, the rankings of one system may disagree, and a user's theory needs its file."""
+        theory = self.typology.theory
+        return (theory.has_grammar and not isinstance(theory, Ranked)) or self.is_stored(word)
+
+    def learnable(self, word: str) -> bool:
+        """A learner has a grammar of its own, so only the lack of the theory's file keeps a word from it."""
+        return self.typology.theory.has_grammar or self.is_stored(word)
+
+    def outputs(self, words: Sequence[str], systems: Sequence[System] | None = None) -> Outputs:
+        """Of words that it reaches, with a row for each system."""
+        typology, words = self.typology, list(map(self.read, words))
+        systems = systems or typology.systems
+        if not all(word in typology.columns for word in words):
+            return typology.theory.tabulate(words, [system.specifications[0] for system in systems])
+        places = np.ix_([system.id - 1 for system in systems], [typology.columns[word] for word in words])
+        return Outputs(tuple(words), typology.outputs.patterns, typology.outputs.codes[places])
+
+    def compared(self, stress: str) -> str:
+        """As much of a stress as both the list and the theory tell."""
+        if self.primary_only:
+            return main_stress_only(stress)
+        return stress if self.has_main_stress else stress.replace(SECONDARY, MAIN)
+
+    def hits(self, patterns: Sequence[Pattern]) -> Booleans:
+        """[system, pattern]. Where a system varies, any of its stresses will do."""
+        columns = {word: column for column, word in enumerate(dict.fromkeys(word for word, _ in patterns))}
+        outputs, numbers = self.outputs(list(columns)), dict[str, int]()
+        heard = np.array([numbers.setdefault(self.compared(stress), len(numbers)) for _, stress in patterns], np.int32)
+        codes = outputs.codes[:, [columns[word] for word, _ in patterns]]
+        used = np.flatnonzero(np.bincount(outputs.codes.ravel())).tolist()
+        given = [variants(self.compared(outputs.patterns[code])) for code in used]
+        hits, heard_as = np.zeros(codes.shape, np.bool_), np.empty(len(outputs.patterns), np.int32)
+        for variant in range(max(map(len, given))):
+            heard_as[used] = [numbers.get(each[variant % len(each)], -1) for each in given]
+            hits |= heard_as[codes] == heard
+        return hits
+
+
+class Score(NamedTuple):
     system: System
     matched: float
 
 
-class Separator(NamedTuple):
-    """A word shape on which tied systems disagree."""
-
-    word: str
-    systems_by_stress: dict[str, list[int]]
-    needs_secondary: bool
-    """It helps only if secondary stress is recorded, which it was not in the list."""
-
-
 @dataclass(frozen=True)
-class Identification:
-    ranking: list[Fit]
-    """Every system, by fit, then by larger P-volume, then by id. Amounts are sums of counts."""
+class Fit:
+    """Amounts are sums of counts."""
+
+    predictions: Predictions
+    patterns: Sequence[Pattern]
+    scored: Booleans
+    """Which patterns count: those of two or more syllables that occur, and that the theory reaches."""
     total: float
-    polysyllabic_share: float | None
-    """The best fit on words of two or more syllables, or None if the list has none."""
-    exceptions: list[tuple[Entry, str]]
-    """The entries that the first system misses, each with the stress that it gives."""
-    separators: list[Separator]
-    tied_alike: bool
-    """The tied systems agree on every word shape in the list, and not just in their score."""
+    ranking: list[Score]
+    """Every system, by fit, then by larger P-volume, then by id."""
+    missed: Booleans
+    """Which of the scored patterns the first system gets wrong."""
+    same_exceptions: bool
+    """Whether the tied systems all miss just those."""
 
     @property
+    def first(self) -> System:
+        return self.ranking[0].system
+
+    @property
+    def share(self) -> float:
+        return self.ranking[0].matched / self.total if self.total else 0.0
+
+    @cached_property
     def tied(self) -> list[System]:
-        return [fit.system for fit in self.ranking if fit.matched == self.ranking[0].matched]
+        return [system for system, matched in self.ranking if matched == self.ranking[0].matched]
 
-    @property
-    def fits_well(self) -> bool:
-        return self.polysyllabic_share is not None and self.polysyllabic_share >= GOOD_FIT
-
-
-def identify(typology: Typology, word_list: WordList) -> Identification:
-    words, stresses, amounts = zip(*word_list.tally(), strict=True)
-    counts = np.array(amounts)
-    columns = {word: column for column, word in enumerate(dict.fromkeys(words))}
-    outputs = typology.system_outputs(list(columns))
-    if word_list.primary_only:
-        outputs = _without_secondary_stress(outputs)
-    numbers = {pattern: number for number, pattern in enumerate(outputs.patterns)}
-    heard = np.array([numbers.get(stress, -1) for stress in stresses])
-    places = np.array([columns[word] for word in words])
-
-    fits = [Fit(one, _sum(counts[outputs.codes[one.id - 1, places] == heard])) for one in typology.systems]
-    ranking = sorted(fits, key=lambda fit: (-fit.matched, -fit.system.p_volume, fit.system.id))
-    tied = [fit.system.id - 1 for fit in ranking if fit.matched == ranking[0].matched]
-    best = dict(zip(columns, outputs.stresses(tied[0]), strict=True))
-    long = np.array([len(stress) > 1 for stress in stresses])
-    right = outputs.codes[tied[0], places] == heard
-    return Identification(
-        ranking,
-        _sum(counts),
-        _sum(counts[long & right]) / _sum(counts[long]) if long.any() else None,
-        [(one, best[one.word]) for one in word_list.entries if one.count and best[one.word] != one.stress],
-        separating_words(typology, [row + 1 for row in tied], word_list.primary_only),
-        bool((outputs.codes[tied] == outputs.codes[tied[0]]).all()),
-    )
+    @cached_property
+    def predicted(self) -> dict[str, str]:
+        """The first system's stress on the words that it misses."""
+        words = list(dict.fromkeys(self.patterns[place][0] for place in np.flatnonzero(self.missed).tolist()))
+        stresses = self.predictions.outputs(words, [self.first]).stresses(0) if words else []
+        return dict(zip(words, map(self.predictions.compared, stresses), strict=True))
 
 
-def _sum(counts: NDArray[np.float64]) -> float:
+def fit(typology: Typology, patterns: Sequence[Pattern], counts: Sequence[float], primary_only: bool = False) -> Fit:
+    """Where the theory leaves open what a kind of syllable counts as, under the reading that fits best."""
+    theory = typology.theory
+    readings = theory.readings(word for word, _ in patterns) if isinstance(theory, Ranked) else [{}]
+    fits = (fit_under(Predictions(typology, primary_only, reading), patterns, counts) for reading in readings)
+    return max(fits, key=lambda each: each.share)
+
+
+def fit_under(predictions: Predictions, patterns: Sequence[Pattern], counts: Sequence[float]) -> Fit:
+    systems, amounts = predictions.typology.systems, np.array(counts, np.float64)
+    scored = np.array(["." in word and predictions.reaches(word) for word, _ in patterns], np.bool_) & (amounts > 0)
+    matched, packed, done, due = np.zeros(len(systems)), [], 0, int(scored.sum())
+    for places in _batches(patterns, np.flatnonzero(scored).tolist()):
+        hits = predictions.hits([patterns[place] for place in places])
+        matched += np.einsum("sp,p->s", hits, amounts[places])
+        packed.append((places, np.packbits(hits, axis=1)))
+        if due > SHORT_WORDS_AT_ONCE or word_length(patterns[places[0]][0]) > SHORT_WORD:
+            report_progress("word shapes", done := done + len(places), due)
+    ranking = list(map(Score, systems, map(_amount, matched.tolist())))
+    ranking.sort(key=lambda score: (-score.matched, -score.system.p_volume))
+    tied = [system.id - 1 for system, amount in ranking if amount == ranking[0].matched]
+    missed = np.zeros(len(patterns), np.bool_)
+    for places, bits in packed:
+        missed[places] = np.unpackbits(bits[tied[0]], count=len(places)) == 0
+    alike = all((bits[tied] == bits[tied[0]]).all() for _, bits in packed)
+    total = _amount(float(amounts[scored].sum())) if missed.any() else ranking[0].matched
+    return Fit(predictions, patterns, scored, total, ranking, missed, alike)
+
+
+def _batches(patterns: Sequence[Pattern], places: list[int]) -> Iterator[list[int]]:
+    """Words of one length together, so that memory is bounded however long the list."""
+    places.sort(key=lambda place: (len(patterns[place][1]), patterns[place]))
+    for length, alike in groupby(places, lambda place: len(patterns[place][1])):
+        size = SHORT_WORDS_AT_ONCE if length <= SHORT_WORD else LONG_SYLLABLES_AT_ONCE // length
+        while batch := list(islice(alike, size)):
+            yield batch
+
+
+def _amount(total: float) -> float:
     """Whole numbers stay whole. Other sums are rounded, so that 0.1 + 0.2 ties with 0.3."""
-    total = fsum(counts.tolist())
-    return int(total) if total.is_integer() else float(f"{total:.14g}")
-
-
-def _without_secondary_stress(outputs: Outputs) -> Outputs:
-    numbers: dict[str, int] = {}
-    erased = map(main_stress_only, outputs.patterns)
-    renumbering = np.array([numbers.setdefault(pattern, len(numbers)) for pattern in erased], np.int32)
-    return Outputs(outputs.words, tuple(numbers), renumbering[outputs.codes])
-
-
-def _columns_by_length(typology: Typology) -> list[NDArray[np.intp]]:
-    lengths = np.array([word_length(word) for word in typology.outputs.words])
-    return [np.flatnonzero(lengths == length) for length in np.unique(lengths)]
-
-
-def separating_words(typology: Typology, system_ids: Sequence[int], primary_only: bool = False) -> list[Separator]:
-    """A few word shapes, as short as can be, that together tell all these systems apart."""
-    full = typology.outputs._replace(codes=typology.outputs.codes[[number - 1 for number in system_ids]])
-    groups = np.zeros(len(system_ids), np.int64)
-    separators = []
-    for outputs in (_without_secondary_stress(full), full) if primary_only else (full,):
-        for columns in _columns_by_length(typology):
-            while groups.max() + 1 < len(system_ids):
-                # Each system's group so far, paired with its stress on each candidate word.
-                pairs = groups[:, np.newaxis] * len(outputs.patterns) + outputs.codes[:, columns]
-                splits = np.count_nonzero(np.diff(np.sort(pairs, axis=0), axis=0), axis=0)
-                if splits.max() == groups.max():
-                    break
-                groups = np.unique(pairs[:, splits.argmax()], return_inverse=True)[1]
-                column = columns[splits.argmax()]
-                by_stress: dict[str, list[int]] = {}
-                for number, code in zip(system_ids, outputs.codes[:, column], strict=True):
-                    by_stress.setdefault(outputs.patterns[code], []).append(number)
-                separators.append(Separator(full.words[column], by_stress, primary_only and outputs is full))
-    return separators
+    rounded = total if total.is_integer() else float(f"{total:.12g}")
+    return int(rounded) if rounded.is_integer() else rounded

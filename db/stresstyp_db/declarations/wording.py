@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from stresstyp.errors import worded
-from stresstyp_db.answers import Answer, Table
+from stresstyp_db.answers import Answer, LazyTable, Table
 
 Result = TypeVar("Result")
 
@@ -18,7 +18,9 @@ def reworded(result: Result, spell: Callable[[str], str] = str) -> Result:
     elif isinstance(result, Table):
         result.notes[:] = [worded(note, spell) for note in result.notes]
         result.title = worded(result.title, spell)
-        # A subclass streams a query's rows, which name no parameter.
+        if isinstance(result, LazyTable):
+            result.spell = spell
+        # Any other subclass streams a query's rows, which name no parameter.
         for index, row in enumerate(result.rows if type(result) is Table else ()):
             for cell in row:
                 if isinstance(cell, str) and worded(cell, spell) is not cell:

@@ -1,144 +1,196 @@
 """Which system does this word list have?"""
 
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+import io
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import TYPE_CHECKING, Annotated, Any
 
 from stresstyp.errors import named
-from stresstyp.phonology.words import SECONDARY
-from stresstyp_db.answers import Answer, Table, counted
+from stresstyp_db.answers import Answer, LazyTable, Table
 from stresstyp_db.declarations import Argument, Option, question
 from stresstyp_db.questions.lookup import ATTESTING
+from stresstyp_db.questions.notation import (
+    NOTATION_OPTIONS,
+    ListSource,
+    PrimaryOnlyOption,
+    SegmentsOption,
+    as_options,
+    notation_table,
+    reading_notes,
+)
 from stresstyp_db.questions.stored_theory import stored_typology
 from stresstyp_db.store import Store
 
 if TYPE_CHECKING:
-    from stresstyp.readers.word_list import WordList
-    from stresstyp.typology import fitting
+    from stresstyp.readers.word_lists.reading import WordList
+    from stresstyp.typology.identification import Identification
+    from stresstyp.typology.systems import Typology
 
-MANY_UNREADABLE = 0.1
-SYSTEMS_ON_SCREEN = 10
+ROWS_ON_SCREEN = 10
+SECTIONS = (
+    *("ranking", "separating_words", "exception_groups", "exceptions"),
+    *("unreadable", "readings", "notation", "alternatives"),
+)
+
+TopOption = Annotated[
+    int | None, Option("Show N systems, and all that tie for first.", low=1, on_screen=ROWS_ON_SCREEN)
+]
+EntriesOption = Annotated[
+    int | None, Option("List N exceptions, unreadable entries and readings.", low=0, on_screen=ROWS_ON_SCREEN)
+]
 
 
-@question
+@question(groups=[NOTATION_OPTIONS], sections=SECTIONS)
 def identify(
     store: Store,
-    path: Annotated[Path | str, Argument("A table with word and stress columns, or ipa; count is optional.", "FILE")],
+    path: Annotated[ListSource, Argument("Stressed words, in IPA or as shapes: a table or a CLDF word list.", "FILE")],
     *,
-    primary_only: Annotated[bool, Option("Compare main stress only, for lists that omit secondary stress.")] = False,
-    top: Annotated[
-        int | None,
-        Option(
-            f"Show N systems, and all that tie for first. Default: all, but {SYSTEMS_ON_SCREEN} on screen.",
-            low=1,
-        ),
-    ] = None,
+    primary_only: PrimaryOnlyOption = False,
+    top: TopOption = None,
+    entries: EntriesOption = None,
+    segments: SegmentsOption = None,
+    **notation: Any,
 ) -> Answer:
     """Rank the systems by their fit to your word list.
 
-    It also gives word shapes that would break a tie, the exceptions to the best fit, and the entries that
-    cannot be read. It works without a database.
+    It works out the list's notation, says what it decided, and warns if another reading gives another answer.
+    An option overrides each decision. It works without a database.
     """
-    from stresstyp.readers.word_list import read_word_list
-    from stresstyp.typology import fitting
+    from stresstyp.readers.word_lists.reading import read_word_list
 
-    word_list = read_word_list(path, primary_only)
-    found = fitting.identify(stored_typology(store), word_list)
+    return _answer(store, lambda: read_word_list(path, primary_only, segments=segments, **notation), top, entries)
+
+
+@question(groups=[NOTATION_OPTIONS], sections=SECTIONS)
+def identify_text(
+    store: Store,
+    text: Annotated[str, Argument("Stressed words, one a line, in IPA or as shapes.", label="Words", example="ˈta.mu")],
+    *,
+    primary_only: PrimaryOnlyOption = False,
+    top: TopOption = None,
+    entries: EntriesOption = None,
+    segments: Annotated[str | None, Option("A spelling and its IPA on each line.", example="ng ŋ")] = None,
+    **notation: Any,
+) -> Answer:
+    """Rank the systems by their fit to pasted words. No file is opened, and nothing is stored."""
+    from stresstyp.readers.word_lists.reading import read_pasted_list
+
+    orthography = io.StringIO(segments) if segments and segments.strip() else None
+    return _answer(store, lambda: read_pasted_list(text, primary_only, segments=orthography, **notation), top, entries)
+
+
+def _answer(store: Store, read: Callable[[], "WordList"], top: int | None, entries: int | None) -> Answer:
+    from stresstyp.typology import identification
+    from stresstyp_db.questions.verdict import verdict
+
+    typology, words = stored_typology(store), read()
+    found, descriptions = identification.identify(typology, words), system_descriptions(store, typology)
+    unread = int((~words.readable).sum())
     sections = {
-        "ranking": _ranking(store, found, top),
-        "separating_words": Table(
-            ("word", "stress", "system_ids", "needs_secondary_stress"),
-            (
-                (word, stress, " ".join(map(str, systems)), needs_secondary)
-                for word, systems_by_stress, needs_secondary in found.separators
-                for stress, systems in systems_by_stress.items()
-            ),
-        ),
-        "exceptions": Table(
-            ("line", "entry", "word", "stress", "predicted", "count"),
-            (
-                (line, text, word, stress, predicted, int(count) if count.is_integer() else count)
-                for (line, text, word, stress, count), predicted in found.exceptions
-            ),
-            title=f"Exceptions to system {found.ranking[0].system.id}",
-        ),
-        "unreadable": Table(("line", "entry", "reason"), word_list.unreadable),
+        "ranking": _ranking(store, found, descriptions, top),
+        "separating_words": _separating_words(found),
+        **_exceptions(found, entries),
+        "unreadable": _listing(("line", "entry", "reason"), words.unreadable, unread, entries, "unreadable entries"),
+        "readings": _readings(words, entries),
+        "notation": notation_table(words),
+        "alternatives": _alternatives(found),
     }
-    return Answer(sections, [*_reading_notes(word_list), *_verdict(word_list, found)])
+    notes = [*reading_notes(words, "see the section unreadable"), *verdict(found, descriptions)]
+    return Answer(sections, notes)
 
 
-def _ranking(store: Store, found: "fitting.Identification", top: int | None) -> Table:
-    from stresstyp.typology.descriptions import describe
+def system_descriptions(store: Store, typology: "Typology") -> dict[int, str]:
+    from stresstyp.typology.descriptions import descriptions
 
-    shown = found.ranking[: max(top, len(found.tied)) if top else None]
-    query = f"SELECT id, id IN (SELECT system_id FROM attestations WHERE {ATTESTING}), description FROM systems"
-    stored = {} if store.is_blank() else {row[0]: (bool(row[1]), row[2]) for row in store.rows(query)}
-    tied = {system.id for system in found.tied}
-    rows = (
+    if store.is_blank():
+        return dict(enumerate(descriptions(typology), 1))
+    return dict(store.rows("SELECT id, description FROM systems"))
+
+
+def _ranking(store: Store, found: "Identification", descriptions: Mapping[int, str], top: int | None) -> Table:
+    fit, blank = found.fit, store.is_blank()
+    attested = set() if blank else set(store.column(f"SELECT system_id FROM attestations WHERE {ATTESTING}"))
+    best = {system.id for system in fit.tied} if found.grade else set()
+    rows = [
         (
-            *(system.id, matched, found.total, system.id in tied, system.p_volume),
-            *(stored.get(system.id) or (None, describe(system))),
+            *(system.id, matched, fit.total, system.id in best, system.p_volume),
+            *(None if blank else system.id in attested, descriptions[system.id]),
         )
-        for system, matched in shown
-    )
+        for system, matched in fit.ranking[: max(top, len(best)) if top else None]
+    ]
     table = Table(("system_id", "matched", "total", "best", "p_volume", "attested", "description"), rows)
-    if len(shown) < len(found.ranking):
+    if len(rows) < len(fit.ranking):
         table.notes.append(
-            f"These are the first {len(shown)} of {len(found.ranking)} systems; {named('top')} shows more."
+            f"These are the first {len(rows)} of {len(fit.ranking):,} systems; {named('top')} shows more."
         )
-    if not stored:
+    if blank:
         table.notes.append(f"There is no database at {store.path}, so the column attested is empty.")
     return table
 
 
-def _reading_notes(word_list: "WordList") -> list[str]:
-    read, unread = len(word_list.entries), len(word_list.unreadable)
-    notes = [f"Read {counted(read, 'entry', 'entries')}{', weighted by count' if word_list.has_counts else ''}."]
-    if unread:
-        notes[0] += f" Left out {unread:,} that could not be read: see the section unreadable."
-    if unread > MANY_UNREADABLE * (read + unread):
-        notes.append("With so many left out, the rest may be untypical and the ranking wrong. Mend them first.")
-    if word_list.restored:
-        notes.append(
-            f"Added leading zeros to {counted(word_list.restored, 'stress', 'stresses')} shorter than the word, "
-            "as a spreadsheet drops them."
+def _separating_words(found: "Identification") -> Table:
+    from stresstyp.typology.ties import separating_words
+
+    tied = [system.id for system in found.fit.tied] if found.grade else []
+    separators = separating_words(found.fit.predictions.typology, tied, found.words.primary_only) if tied else []
+    rows = (
+        (word, stress, " ".join(map(str, systems)), needs_secondary)
+        for word, systems_by_stress, needs_secondary in separators
+        for stress, systems in systems_by_stress.items()
+    )
+    return Table(("word", "stress", "system_ids", "needs_secondary_stress"), rows)
+
+
+def _listing(
+    columns: Sequence[str], rows: Callable[[], Iterator[Sequence[Any]]], size: int, shown: int | None, what: str
+) -> Table:
+    """Rows about single entries. They may be millions, so they are made only if they are wanted."""
+    table = LazyTable(columns, lambda: islice(rows(), shown))
+    if shown is not None and shown < size:
+        table.notes.append(f"These are the first {shown:,} of {size:,} {what}; {named('entries')} shows more.")
+    return table
+
+
+def _whole(count: float) -> float:
+    return int(count) if count.is_integer() else count
+
+
+def _exceptions(found: "Identification", shown: int | None) -> dict[str, Table]:
+    from stresstyp.typology.exception_groups import exception_groups
+
+    words, fit = found.words, found.fit
+    missed = words.among(fit.missed & bool(found.grade))
+    groups, membership = exception_groups(words, fit, missed)
+    names = [*(group.shared for group in groups), None]
+
+    def rows() -> Iterator[Sequence[Any]]:
+        for (line, text, word, stress, count), group in zip(words.entries(missed), membership[missed], strict=True):
+            yield line, text, word, stress, fit.predicted[word], _whole(count), names[group]
+
+    columns = ("line", "entry", "word", "stress", "predicted", "count", "group")
+    listed = _listing(columns, rows, int(missed.sum()), shown, "exceptions")
+    listed.title = f"Exceptions to system {fit.first.id}"
+    grouped = Table(("group", "exceptions", "of", "usual_stress", "example"), groups, title="What exceptions share")
+    return {"exception_groups": grouped, "exceptions": listed}
+
+
+def _readings(words: "WordList", shown: int | None) -> Table:
+    def rows() -> Iterator[Sequence[Any]]:
+        for (line, text, word, stress, count), syllables in zip(words.entries(), words.syllabified(), strict=True):
+            yield line, text, syllables, word, stress, _whole(count)
+
+    columns = ("line", "entry", "syllables", "word", "stress", "count")
+    return _listing(columns, rows, int(words.readable.sum()), shown, "readings")
+
+
+def _alternatives(found: "Identification") -> Table:
+    rows = (
+        (
+            *(as_options(each.changes), each.changed, each.fit.first.id, len(each.fit.tied)),
+            *(round(100 * each.fit.share, 2), round(100 * each.chosen.share, 2)),
         )
-    return notes
-
-
-def _percent(share: float) -> str:
-    """Never rounded up to a perfect fit."""
-    return f"{share if share == 1 else min(share, 0.999):.1%}"
-
-
-def _verdict(word_list: "WordList", found: "fitting.Identification") -> list[str]:
-    from stresstyp.typology import fitting
-
-    if found.polysyllabic_share is None:
-        return ["The list has only monosyllables, which every system stresses alike. It identifies nothing."]
-    best, matched = found.ranking[0]
-    score = f"{matched:,} of {found.total:,} ({_percent(matched / found.total)})"
-    if found.fits_well:
-        notes = [f"System {best.id} fits best, matching {score}."]
-    else:
-        notes = [
-            f"No system fits well. The best, {best.id}, matches {score}, and {_percent(found.polysyllabic_share)} "
-            f"without monosyllables; a good fit needs {fitting.GOOD_FIT:.0%} without them."
-        ]
-    if others := [str(system.id) for system in found.tied[1:]]:
-        how = (
-            f"They agree on {'the main stress of ' if word_list.primary_only else ''}every word shape in the list"
-            if found.tied_alike
-            else "They have the same score but not all the same exceptions"
-        )
-        notes.append(
-            f"It ties with {', '.join(others)}; larger P-volume comes first, which is no evidence. "
-            f"{how}; the section separating_words gives shapes that tell them apart."
-        )
-    if not word_list.primary_only:
-        if not any(SECONDARY in entry.stress for entry in word_list.entries):
-            notes.append(
-                f"The list marks no secondary stress. If it merely leaves it out, use {named('primary_only')}."
-            )
-        elif not found.fits_well:
-            notes.append(f"If the list marks secondary stress only now and then, try {named('primary_only')}.")
-    return notes
+        for each in found.alternatives
+    )
+    tried = len(found.trial.numbers)
+    title = "Other readings" + f", tried on a sample of {tried:,} entries" * (tried < len(found.words.numbers))
+    return Table(("options", "entries_changed", "system_id", "tied", "percent", "percent_as_read"), rows, title=title)

@@ -95,7 +95,10 @@ def find_experiment(store: Store, name: str, word_list: bool = False) -> Stored:
         raise NotFoundError(f"There is no experiment '{name}'.{_how_to_run(store, name)}")
     experiment = Experiment.from_definition(definition)
     if experiment.inputs.data and not word_list:
-        raise StresstypError(f"{name} learned a word list, not the systems. Its runs are in the relation data_runs.")
+        raise StresstypError(
+            f"{name} learned a word list, not the systems. stresstyp why and stresstyp report take it, "
+            "and its runs are in the relation data_runs."
+        )
     return Stored(name, experiment)
 
 
@@ -108,6 +111,13 @@ def _how_to_run(store: Store, name: str) -> str:
     if learner and learner not in stored:
         return f" Run it first: stresstyp run {learner}" + f" --theory {store.theory_name}" * bool(store.theory_name)
     return f"{did_you_mean(name, stored)} List them with stresstyp experiments, or make one with stresstyp run."
+
+
+def word_list_experiments(store: Store) -> list[str]:
+    """The names of the experiments on word lists that have runs, oldest first."""
+    return store.column(
+        "SELECT name FROM experiments WHERE EXISTS (SELECT 1 FROM data_runs WHERE experiment = name) ORDER BY rowid"
+    )
 
 
 def typology_experiments(store: Store) -> list[str]:

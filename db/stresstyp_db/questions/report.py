@@ -18,6 +18,7 @@ from stresstyp_db.questions.lookup import (
     scores,
     total_score,
     typology_experiments,
+    word_list_experiments,
 )
 from stresstyp_db.questions.stored_theory import theory_of
 from stresstyp_db.store import Store
@@ -70,8 +71,20 @@ def report(store: Store, experiments: ExperimentsArgument = None) -> Answer:
 
     Published figures stand beside those of experiments that have the paper's settings.
     """
+    on_lists = word_list_experiments(store)
     with at_fault("experiments"):
-        scored = scored_experiments(store, experiments)
+        stored = [find_experiment(store, name, word_list=True) for name in dict.fromkeys(listed(experiments))]
+        lists = [each for each in stored if each.experiment.inputs.data]
+        if not stored and not typology_experiments(store):
+            stored = lists = [find_experiment(store, name, word_list=True) for name in on_lists]
+        of_lists = {}
+        if lists:
+            from stresstyp_db.questions.word_list_runs import report_sections
+
+            of_lists = report_sections(store, lists)
+            if len(lists) == len(stored):
+                return Answer(of_lists)
+        scored = scored_experiments(store, [each.name for each in stored if each not in lists])
     facts = store.rows("SELECT id, p_volume, type, edge_class FROM systems")
     volumes = {system: volume for system, volume, _, _ in facts}
     types = {system: kind or "any" for system, _, kind, _ in facts}
@@ -103,8 +116,11 @@ def report(store: Store, experiments: ExperimentsArgument = None) -> Answer:
         table.notes += [note for experiment in scored for note in experiment.notes]
         if any(name.startswith("published") and any(table.column(name)) for name in table.columns):
             table.notes.append("Published figures are from Nazarov & Jarosz (2021).")
-    empty = [] if scored else ["No runs are stored yet. Make some with stresstyp run or stresstyp reproduce."]
-    return Answer({"p_volumes": _p_volumes(volumes, theory.published().get("p_volumes", {})), **sections}, empty)
+    notes = [] if scored else ["No runs are stored yet. Make some with stresstyp run or stresstyp reproduce."]
+    if on_lists and not stored:
+        notes.append(f"Experiments on word lists are reported when they are named: {', '.join(on_lists)}.")
+    volume_table = _p_volumes(volumes, theory.published().get("p_volumes", {}))
+    return Answer({"p_volumes": volume_table, **sections, **of_lists}, notes)
 
 
 def _title(subject: str, table: int) -> str:

@@ -29,6 +29,8 @@ _typologies: dict[tuple[object, ...], "Typology"] = {}
 class StoredParameters(Parametric):
     """A user's theory of parameters, without its file: it knows the stored words alone."""
 
+    has_grammar = False
+
     def __init__(self, store: Store | None, space: Space, title: str, file: TheoryFile) -> None:
         self._store, self.space, self.title, self.file = store, space, title, file
 

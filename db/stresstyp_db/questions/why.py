@@ -7,8 +7,8 @@ from stresstyp.errors import StresstypError, named
 from stresstyp.theories.theory import CONSTRAINTS, PARAMETERS
 from stresstyp_db.answers import Answer, Table, counted, draws_on
 from stresstyp_db.declarations import Option, question
-from stresstyp_db.questions.common import ExperimentOption, SystemArgument
-from stresstyp_db.questions.lookup import find_experiment, find_system, scores
+from stresstyp_db.questions.common import SYSTEM, ExperimentOption
+from stresstyp_db.questions.lookup import SystemName, find_experiment, find_system, scores
 from stresstyp_db.questions.stored_theory import theory_of
 from stresstyp_db.store import Store
 
@@ -20,17 +20,26 @@ EXPLAINERS = {PARAMETERS: "why_parameters", CONSTRAINTS: "why_rankings"}
 @question
 def why(
     store: Store,
-    system: SystemArgument,
+    system: Annotated[
+        SystemName | None, SYSTEM._replace(help=f"{SYSTEM.help} A word list's experiment needs none.")
+    ] = None,
     experiment: ExperimentOption = "edpl",
     words: Annotated[
         int | None, Option("How many wrong words to list for each rival.", low=0, on_screen=SHOWN_WORDS)
     ] = None,
 ) -> Answer:
-    """Explain why learning a system fails.
+    """Explain why learning a system, or a word list, fails.
 
     It shows the rivals that failed runs ended in, the settings or dominations lost and when, and the words missed.
     """
-    target, stored = find_system(store, system), find_experiment(store, experiment)
+    target = None if system is None else find_system(store, system)
+    stored = find_experiment(store, experiment, word_list=True)
+    if stored.experiment.inputs.data:
+        from stresstyp_db.questions.word_list_runs import explain
+
+        return explain(store, stored, target, words)
+    if target is None:
+        raise StresstypError(f"{named('system')} is required, unless the experiment learned a word list.")
     kind = stored.experiment.learner.kind_on(theory_of(store))
     if (score := scores(store, stored.name).get(target)) is None:
         raise StresstypError(

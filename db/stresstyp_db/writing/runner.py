@@ -5,12 +5,11 @@ import logging
 import time
 from collections.abc import Iterator, Mapping
 from itertools import islice
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from stresstyp.errors import StresstypError, named
 from stresstyp.experiments.experiment import PAPER_RUNS, Experiment
-from stresstyp.experiments.inputs import Weights, make_inputs
+from stresstyp.experiments.inputs import Weights, check_sources, make_inputs
 from stresstyp.experiments.settings import RUNS
 from stresstyp.experiments.targets import WORD_LIST, SystemTarget, Target
 from stresstyp.learners import LEARNERS, sweepable_settings
@@ -21,6 +20,7 @@ from stresstyp_db.declarations import Argument, Group, OneOrMore, Option, listed
 from stresstyp_db.questions.common import JobsOption, SchedulerOption
 from stresstyp_db.questions.experiments import summarise_runs, word_list_outcomes
 from stresstyp_db.questions.lookup import representable_systems
+from stresstyp_db.questions.notation import NOTATION_OPTIONS, ListSource, SegmentsOption
 from stresstyp_db.questions.selection import FILTER_OPTIONS, Selection, select
 from stresstyp_db.questions.stored_theory import stored_typology, theory_of
 from stresstyp_db.store import Store
@@ -35,12 +35,11 @@ if TYPE_CHECKING:
 
 COMMIT_SECONDS = 1.0
 COMMIT_RUNS = 20_000
-MOST_UNREADABLE_SHOWN = 50
 
 SETTING_OPTIONS = Group(lambda: {name: swept(setting) for name, setting in sweepable_settings().items()})
 
 
-@question(groups=[SETTING_OPTIONS, FILTER_OPTIONS])
+@question(groups=[SETTING_OPTIONS, FILTER_OPTIONS, NOTATION_OPTIONS])
 def run(
     store: Store,
     learners: Annotated[
@@ -54,9 +53,12 @@ def run(
     length_weights: Annotated[
         Weights | None, Option("Each length's share of tokens; others get none.", "1=5,2=10,...")
     ] = None,
-    frequencies: Annotated[Path | str | None, Option("A table with the columns word and count.")] = None,
-    data: Annotated[Path | str | None, Option("Learn this word list, as identify reads it, not the systems.")] = None,
+    frequencies: Annotated[
+        ListSource | None, Option("Hear the word shapes of this list, as identify reads it, by their counts.")
+    ] = None,
+    data: Annotated[ListSource | None, Option("Learn this word list, as identify reads it, not the systems.")] = None,
     primary_only: Annotated[bool, Option("The word list leaves secondary stress out.")] = False,
+    segments: SegmentsOption = None,
     initial: Annotated[
         Chances, Option("Start with this probability for a setting. The other values share the rest.", "NAME=VALUE:P")
     ] = (),
@@ -72,13 +74,15 @@ def run(
     from stresstyp.experiments.batches import trainer_for
     from stresstyp_db.questions.replay import require_continuity
     from stresstyp_db.sql.copies import refresh_if_large
-    from stresstyp_db.writing import ledger
+    from stresstyp_db.writing import heard_lists, ledger
     from stresstyp_db.writing.executors import workers
 
     grid = {setting: values for setting, given in SETTING_OPTIONS.pick(options).items() if (values := listed(given))}
     filters = FILTER_OPTIONS.pick(options)
-    tally, notes = _read_word_list(data, primary_only) if data is not None else (None, [])
-    inputs = make_inputs(syllable_weights, length_weights, frequencies, tally, primary_only)
+    notation = NOTATION_OPTIONS.pick(options) | ({} if segments is None else {"segments": segments})
+    check_sources(syllable_weights, length_weights, frequencies, data, primary_only)
+    counts, tally, notes = heard_lists.read_lists(store, frequencies, data, primary_only, notation)
+    inputs = make_inputs(syllable_weights, length_weights, counts, tally, primary_only)
     experiments = plan_experiments(theory_of(store), listed(learners), grid, inputs, initial, name)
     command = _command(experiments, filters)
     selection = _select(store, command, filters, bool(tally))
@@ -104,22 +108,9 @@ def run(
             _work(store, pool, typology, batches, totals)
     refresh_if_large(store)
     summary = word_list_outcomes(store, list(experiments)) if tally else summarise_runs(store, list(experiments))
+    summary.notes += heard_lists.outcome_notes(store, typology, experiments)
     summary.notes[:0] = [*notes, f"Made {counted(sum(totals.values()), 'new run')}."]
     return summary
-
-
-def _read_word_list(path: Path | str, primary_only: bool) -> tuple[list[tuple[str, str, float]], list[str]]:
-    from stresstyp.readers.word_list import read_word_list
-
-    words = read_word_list(Path(path), primary_only)
-    notes = [f"Left out line {entry.line} ({entry.text}): {entry.reason}" for entry in words.unreadable]
-    if notes:
-        notes[MOST_UNREADABLE_SHOWN:] = [
-            f"{counted(len(notes), 'entry', 'entries')} could not be read; stresstyp identify lists them all."
-        ]
-    if words.restored:
-        notes.append(f"Gave {counted(words.restored, 'stress', 'stresses')} back the leading zeros that were dropped.")
-    return words.tally(), notes
 
 
 def _command(experiments: Mapping[str, Experiment], filters: Mapping[str, Any]) -> str:

@@ -1,0 +1,193 @@
+"""`why` and `report` for experiments that learned a word list."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from statistics import fmean, median
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stresstyp.errors import StresstypError, named
+from stresstyp.experiments.targets import WORD_LIST
+from stresstyp.learnability.statistics import rounded
+from stresstyp.typology.fitting import fit
+from stresstyp_db.answers import Answer, Table, counted
+from stresstyp_db.questions.experiments import word_list_outcomes
+from stresstyp_db.questions.identify import system_descriptions
+from stresstyp_db.questions.lookup import Stored
+from stresstyp_db.questions.stored_theory import stored_typology
+from stresstyp_db.questions.verdict import percent, tie
+from stresstyp_db.store import Store, quoted_name
+
+SETS_AT_ONCE = 500
+# The test of convergence allows a word one miss in 100.
+SURE = 0.99
+
+Floats = NDArray[np.float64]
+
+
+class Run(NamedTuple):
+    converged: bool
+    iterations: int
+    system: int | None
+    accuracy: float
+
+
+class Study:
+    """An experiment's runs, beside what its list allows."""
+
+    def __init__(self, store: Store, stored: Stored) -> None:
+        self._store, self.name, self.experiment = store, stored.name, stored.experiment
+        query = "SELECT converged, iterations, final_system_id, accuracy FROM data_runs WHERE experiment = :name"
+        self.runs = list(map(Run._make, store.rows(query, name=stored.name)))
+        if not self.runs:
+            raise StresstypError(f"{stored.name} has no runs yet. Give its stresstyp run command again.", "experiment")
+        self.failed = [run for run in self.runs if not run.converged]
+        self.typology, inputs = stored_typology(store), stored.experiment.inputs
+        self.patterns = [(word, stress) for word, stress, _ in inputs.data or ()]
+        counts = [count for _, _, count in inputs.data or ()]
+        self.shares = np.array(counts) / sum(counts)
+        self.fit = fit(self.typology, self.patterns, counts, inputs.primary_only)
+
+    @cached_property
+    def on_best(self) -> int:
+        best = {system.id for system in self.fit.tied}
+        return sum(run.system in best for run in self.runs)
+
+    @property
+    def ceiling(self) -> float:
+        """The accuracy of the best system. Monosyllables count here, as they do in a run's."""
+        return 1 - float(self.shares[self.fit.missed].sum())
+
+    def findings(self) -> Iterator[str]:
+        fit, runs = self.fit, counted(len(self.runs), "run")
+        yield (
+            f"{self.name} converged on {len(self.runs) - len(self.failed):,} of {runs}, with a mean accuracy of "
+            f"{percent(fmean(run.accuracy for run in self.runs))}."
+        )
+        if not fit.total:
+            yield "The list has no word of two or more syllables that the systems stress, so it tells none apart."
+            return
+        descriptions = system_descriptions(self._store, self.typology)
+        if len(fit.tied) > 1:
+            yield (
+                f"{tie(fit, descriptions)} No learner can choose among them, so a run's system is just one of these "
+                f"or a rival: {self.on_best:,} of {runs} ended in one of them."
+            )
+        else:
+            yield (
+                f"System {fit.first.id} ({descriptions[fit.first.id]}) fits the list best, "
+                f"and {self.on_best:,} of {runs} ended in it."
+            )
+        if self.failed:
+            yield self._obstacle()
+
+    def _obstacle(self) -> str:
+        test = (
+            "Accuracy weighs words by their counts, "
+            "but to converge a run must get every stressed shape right, however rare."
+        )
+        if len(self.failed) == len(self.runs) and (missed := np.flatnonzero(self.fit.missed)).size:
+            word, stress = self.patterns[missed[self.shares[missed].argmax()]]
+            guest = self.experiment.learner.is_guest_of(self.typology.theory)
+            return (
+                f"{test} No system does: the best misses {counted(len(missed), 'stressed shape')}, such as {word} "
+                f"{stress}, and has an accuracy of {percent(self.ceiling)}."
+                + " So no run can converge, however long it goes on."
+                * (not guest)
+            )
+        accuracy = percent(fmean(run.accuracy for run in self.failed))
+        return (
+            f"{test} The runs that did not converge reached {accuracy}, and were still unsure or wrong on some shapes: "
+            f"stresstyp why lists them. A rare shape is seldom heard, so a higher {named('max_iterations')} may help."
+        )
+
+    def chances(self) -> Floats | None:
+        """For each stressed shape, the mean chance that a run that failed gets it right."""
+        from stresstyp.experiments.batches import trainer_for
+        from stresstyp.experiments.parameter_training import ParameterTrainer
+
+        trainer = trainer_for(self.typology, self.experiment.definition)
+        if not isinstance(trainer, ParameterTrainer):
+            return self._chances_by_system()
+        columns = ["final_specification_id", *map(quoted_name, trainer.space.probability_columns)]
+        query = f"SELECT {', '.join(columns)} FROM data_runs WHERE experiment = :name AND NOT converged"
+        finals = np.array(self._store.rows(query, name=self.name), np.float64)
+        if self.experiment.learner.independent:
+            weights = sum(part.sum(axis=0) for part in trainer.specification_chances(finals[:, 1:].copy()))
+        else:
+            weights = np.bincount(finals[:, 0].astype(np.int64), minlength=trainer.space.size)
+        task = trainer.task(WORD_LIST)
+        parts = (task.data[first : first + SETS_AT_ONCE] for first in range(0, len(task.data), SETS_AT_ONCE))
+        return np.concatenate([task.sets.expanded(part) @ (weights / len(finals)) for part in parts])
+
+    def _chances_by_system(self) -> Floats | None:
+        ended = [run.system - 1 for run in self.failed if run.system]
+        places = np.flatnonzero(self.fit.scored)
+        if not ended or not places.size:
+            return None
+        chances = np.ones(len(self.patterns))
+        chances[places] = self.fit.predictions.hits([self.patterns[place] for place in places])[ended].mean(axis=0)
+        return chances
+
+
+def explain(store: Store, stored: Stored, system_id: int | None, words: int | None) -> Answer:
+    """With a system, it also says how that one fares."""
+    study = Study(store, stored)
+    chances = study.chances() if study.failed else None
+    rows = []
+    if chances is not None:
+        for place in np.argsort((chances - 1) * study.shares, kind="stable").tolist():
+            if chances[place] < SURE:
+                share, exception = rounded(study.shares[place]), bool(study.fit.missed[place])
+                rows.append((*study.patterns[place], share, round(float(chances[place]), 3), exception))
+    notes = [
+        f"chance is how often the failed runs' final grammars give that stress. It is under {SURE:.0%} "
+        f"for {counted(len(rows), 'stressed shape')}; {named('words')} lists more. An exception is one that the "
+        "best system misses too."
+    ]
+    missed = Table(
+        ("word", "stress", "share", "chance", "exception"),
+        rows[:words],
+        notes if rows else [],
+        "The stressed shapes that cost the failed runs most",
+    )
+    findings = list(study.findings())
+    if system_id and study.fit.total:
+        matched = next(amount for system, amount in study.fit.ranking if system.id == system_id)
+        ended = counted(sum(run.system == system_id for run in study.runs), "run")
+        findings.append(
+            f"System {system_id} matches {percent(matched / study.fit.total)} of the list, and {ended} ended in it."
+        )
+    sections = {"findings": Table(("finding",), zip(findings)), "outcomes": _outcomes(store, [stored.name])}
+    return Answer(sections | {"words": missed}, hides_empty=True)
+
+
+def _outcomes(store: Store, names: Sequence[str]) -> Table:
+    table = word_list_outcomes(store, names)
+    table.title = "The systems that runs ended nearest"
+    return table
+
+
+def report_sections(store: Store, experiments: Sequence[Stored]) -> dict[str, Table]:
+    studies = [Study(store, stored) for stored in experiments]
+    rows = []
+    for study in studies:
+        times = [run.iterations for run in study.runs if run.converged]
+        accuracy = fmean(run.accuracy for run in study.runs)
+        rows.append(
+            (
+                *(study.name, len(study.runs), len(times), median(times) if times else None, round(accuracy, 4)),
+                *(study.fit.first.id, len(study.fit.tied), round(study.ceiling, 4), study.on_best),
+            )
+        )
+    columns = (
+        *("experiment", "runs", "converged", "median_iterations", "accuracy"),
+        *("best_system_id", "tied", "best_accuracy", "runs_on_best"),
+    )
+    notes = [note for study in studies for note in study.findings()]
+    return {
+        "word_lists": Table(columns, rows, notes, "Success on word lists"),
+        "word_list_outcomes": _outcomes(store, [study.name for study in studies]),
+    }

@@ -1,0 +1,126 @@
+"""A user's word list as a learner's input, with notes on how it was read."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from math import fsum
+from typing import Any
+
+from stresstyp.errors import StresstypError, named
+from stresstyp.experiments.experiment import Experiment
+from stresstyp.readers.files import TableSource
+from stresstyp.readers.word_lists.reading import WordList, read_word_list
+from stresstyp.theories.ranked import Ranked
+from stresstyp.typology.fitting import Fit, Predictions, fit_under
+from stresstyp.typology.identification import TRIAL_ENTRIES, identify
+from stresstyp.typology.systems import Typology
+from stresstyp_db.questions.lookup import Stored
+from stresstyp_db.questions.notation import as_options, meaning, reading_notes
+from stresstyp_db.questions.stored_theory import stored_typology
+from stresstyp_db.questions.verdict import other_readings, reach_notes
+from stresstyp_db.store import Store
+
+UNREADABLE_SHOWN = 10
+# Of the entries. Another reading that changes fewer is not worth a note.
+MANY_CHANGED = 0.02
+
+Tally = list[tuple[str, str, float]]
+
+
+def read_lists(
+    store: Store,
+    frequencies: TableSource | None,
+    data: TableSource | None,
+    primary_only: bool,
+    notation: Mapping[str, Any],
+) -> tuple[dict[str, float] | None, Tally | None, list[str]]:
+    """Whichever of the two was given, and the notes."""
+    if data is not None:
+        return None, *_read_data(stored_typology(store), data, primary_only, notation)
+    if frequencies is not None:
+        counts, notes = _read_frequencies(stored_typology(store), frequencies, notation)
+        return counts, None, notes
+    for keyword in notation:
+        raise StresstypError(
+            f"{named(keyword)} says how to read a word list: give it with {named('data')} or {named('frequencies')}."
+        )
+    return None, None, []
+
+
+def _read_data(
+    typology: Typology, source: TableSource, primary_only: bool, notation: Mapping[str, Any]
+) -> tuple[Tally, list[str]]:
+    """Each stressed shape with its count."""
+    words, notes = _read(source, primary_only, True, notation)
+    found = identify(typology, words)
+    tally, reach = _within_reach(words, found.fit)
+    return tally, [*notes, *reach, *other_readings(found)]
+
+
+def _read_frequencies(
+    typology: Typology, source: TableSource, notation: Mapping[str, Any]
+) -> tuple[dict[str, float], list[str]]:
+    """Each shape's count. The list's own stress, if it has any, is not used."""
+    words, notes = _read(source, False, False, notation)
+    theory = typology.theory
+    reading = theory.readings(word for word, _ in words.patterns)[0] if isinstance(theory, Ranked) else None
+    tally, reach = _within_reach(words, fit_under(Predictions(typology, reading=reading), [], []))
+    if not words.source.has_counts:
+        notes.append("The list has no counts, so each entry is heard equally often.")
+    return {word: count for word, _, count in tally}, [*notes, *reach, *_other_shapes(words)]
+
+
+def _read(
+    source: TableSource, primary_only: bool, need_stress: bool, notation: Mapping[str, Any]
+) -> tuple[WordList, list[str]]:
+    words = read_word_list(source, primary_only, need_stress=need_stress, **notation)
+    first = [
+        f"line {line} ({text[:60]}): {reason.rstrip('.')}"
+        for line, text, reason in islice(words.unreadable(), UNREADABLE_SHOWN)
+    ]
+    if words.mostly_unreadable:
+        raise StresstypError(f"{words.source.name}: Most of it cannot be read, starting with {first[0]}.")
+    notes = list(reading_notes(words, "stresstyp identify lists them all" if need_stress else "the first follow"))
+    return words, [*notes, *(f"Left out {each}." for each in first)]
+
+
+def _within_reach(words: WordList, fit: Fit) -> tuple[Tally, list[str]]:
+    """In the theory's kinds of syllable, less the words that would need its file."""
+    predictions, counts, left_out = fit.predictions, defaultdict(list), 0
+    for (word, stress), total, size in zip(words.patterns, words.totals, words.sizes.tolist(), strict=True):
+        if not predictions.learnable(word):
+            left_out += size
+        elif total:
+            counts[predictions.read(word), predictions.compared(stress)].append(total)
+    notes = list(reach_notes(fit, left_out))
+    if 2 * left_out > words.sizes.sum():
+        raise StresstypError(f"The theory cannot stress most of the list's words. {notes[-1]}")
+    return [(*pattern, fsum(amounts)) for pattern, amounts in sorted(counts.items())], notes
+
+
+def _other_shapes(words: WordList) -> Iterator[str]:
+    trial = words.sampled(TRIAL_ENTRIES)
+    for changes, customary in trial.other_notations():
+        share = 0 if customary else trial.differences(trial.reread(changes)) / len(trial.numbers)
+        if share >= MANY_CHANGED:
+            yield f"If {meaning(changes)}, {share:.0%} of the entries have another shape: give {as_options(changes)}."
+
+
+def outcome_notes(store: Store, typology: Typology, experiments: Mapping[str, Experiment]) -> list[str]:
+    """What the list, which all these experiments share, lets a learner learn."""
+    from stresstyp_db.questions.word_list_runs import Study
+
+    inputs = next(iter(experiments.values())).inputs
+    if inputs.data:
+        return [note for each in experiments.items() for note in Study(store, Stored(*each)).findings()]
+    if inputs.frequencies and not isinstance(typology.theory, Ranked):
+        from stresstyp.experiments.parameter_training import corpus_of
+
+        rows = corpus_of(typology, tuple(word for word, _ in inputs.frequencies)).rows
+        sizes = Counter(rows[[system.specifications[0] for system in typology.systems]].tolist())
+        if alike := sum(size for size in sizes.values() if size > 1):
+            return [
+                f"On this list's word shapes, {alike:,} of the {len(typology.systems):,} systems sound just like "
+                "another. A run can converge on them without having learned the system."
+            ]
+    return []
