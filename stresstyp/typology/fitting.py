@@ -48,10 +48,6 @@ class Predictions:
         theory = self.typology.theory
         return (theory.has_grammar and not isinstance(theory, Ranked)) or self.is_stored(word)
 
-    def learnable(self, word: str) -> bool:
-        """A learner has a grammar of its own, so only the lack of the theory's file keeps a word from it."""
-        return self.typology.theory.has_grammar or self.is_stored(word)
-
     def outputs(self, words: Sequence[str], systems: Sequence[System] | None = None) -> Outputs:
         """Of words that it reaches, with a row for each system."""
         typology, words = self.typology, list(map(self.read, words))

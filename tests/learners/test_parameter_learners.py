@@ -79,14 +79,13 @@ def test_whole_runs_agree_with_the_literal_learner(name, kind, settings, limit, 
 
 
 @pytest.mark.parametrize(("name", "kind", "settings"), LITERAL)
-def test_grammars_agree_with_the_literal_learner_on_stress(name, kind, settings, tmp_path):
+def test_grammars_agree_with_the_literal_learner_on_stress(name, kind, settings):
     words = ["CV.CV", "CV.CVV", "CVC.CV.CV", "CV.CVV.CVC", "CV.CV.CV.CV", "CVV.CV.CV.CVC.CV"]
-    (tmp_path / "words.csv").write_text("word,count\n" + "".join(f"{word},1\n" for word in words))
     limit, runs = {"edpl": (8, 150), "edpl-exact": (3, 25), "edpl-restart": (3, 25), "triggers": (3, 200)}.get(
         name, (3, 200) if name == "ideal" else (90, 300)
     )
     problem, rng = stress_problem(4 if name.startswith("npl") else 120, words), random.Random(2)
-    experiment = Experiment.of(name, make_inputs(frequencies=tmp_path / "words.csv"), max_iterations=limit, **settings)
+    experiment = Experiment.of(name, make_inputs(frequencies=dict.fromkeys(words, 1)), max_iterations=limit, **settings)
     ours = Trainer(experiment).run(4 if name.startswith("npl") else 120, range(1, 3001))
     theirs = [literal.run(kind(problem, rng, **settings), problem, limit, check=False)[2] for _ in range(runs)]
     assert_alike(ours.grammars, theirs)

@@ -337,4 +337,4 @@ def test_a_users_theory_answers_without_its_file_and_reaches_further_with_it(cli
     assert "name mine.py with --from" in result.err
     run = cli("run", "ideal", "--data", words, *database, "--format", "json")
     assert [(row["system_id"], row["converged"]) for row in run.json()] == [(2, 10)]
-    assert "Left out 1 entry of over 7" in run.err
+    assert "Left out 1 entry beyond" in run.err

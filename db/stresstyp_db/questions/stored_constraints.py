@@ -32,7 +32,7 @@ class StoredConstraints(Ranked):
         self._rows: dict[str, list[_Row]] = {}
         self._grammars: dict[int, Sequence[Any]] = {}
         if "file" in definition:
-            self.file = TheoryFile(*definition["file"])
+            self.file, self.has_grammar = TheoryFile(*definition["file"]), source is not None
         elif source not in (None, definition["base"]):
             raise StresstypError(f"This theory comes from {definition['base']}. Leave out {named('from_')}.")
         elif self.constraints == self._whole().constraints:

@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Mapping
 
 from stresstyp.errors import named
-from stresstyp.phonology.words import word_length
 from stresstyp.theories.ranked import Ranked
-from stresstyp.typology.fitting import Fit
+from stresstyp.typology.fitting import Fit, Predictions
 from stresstyp.typology.identification import RULE_WITH_EXCEPTIONS, Alternative, Grade, Identification
 from stresstyp.typology.ties import shared_traits
 from stresstyp_db.answers import counted
@@ -36,7 +35,8 @@ def verdict(found: Identification, descriptions: Mapping[int, str]) -> Iterator[
             yield f"Only {found.bearing} words bear on the question, so this is a first guess."
     if found.monosyllables and found.bearing:
         yield f"The score leaves out {counted(found.monosyllables, 'monosyllable')}: they are no evidence."
-    yield from reach_notes(fit, found.out_of_reach)
+    yield from reading_note(fit.predictions)
+    yield from reach_note(fit.predictions, found.out_of_reach)
     yield from other_readings(found)
     if not found.words.primary_only and fit.predictions.has_main_stress and grade is not Grade.NO_WINNER:
         if not found.has_secondary_stress:
@@ -84,10 +84,9 @@ def tie(fit: Fit, descriptions: Mapping[int, str]) -> str:
     return f"{which} tie on the list{how}. {common}. Larger P-volume comes first, which is no evidence."
 
 
-def reach_notes(fit: Fit, left_out: int) -> Iterator[str]:
-    theory = fit.predictions.typology.theory
-    if reading := fit.predictions.reading:
-        assert isinstance(theory, Ranked)
+def reading_note(predictions: Predictions) -> Iterator[str]:
+    theory, reading = predictions.typology.theory, predictions.reading
+    if reading and isinstance(theory, Ranked):
         kinds = " and ".join(f"{kind} as {other}" for kind, other in reading.items())
         if len(theory.readings(reading)) == 1:
             yield f"This theory counts {kinds}."
@@ -96,14 +95,17 @@ def reach_notes(fit: Fit, left_out: int) -> Iterator[str]:
                 f"This theory has no {' or '.join(reading)}, so the list was read with {kinds}. "
                 f"{named('heavy')} rimes or long-vowels settles it."
             )
-    if left_out and isinstance(theory, Ranked):
-        yield f"Left out {counted(left_out, 'entry', 'entries')} whose shapes are beyond the theory's words."
-    elif left_out and theory.file:
-        longest = max(map(word_length, theory.words))
+
+
+def reach_note(predictions: Predictions, left_out: int) -> Iterator[str]:
+    theory, entries = predictions.typology.theory, counted(left_out, "entry", "entries")
+    if left_out and theory.file and not theory.has_grammar:
         yield (
-            f"Left out {counted(left_out, 'entry', 'entries')} of over {longest} syllables, whose stress must come "
-            f"from the theory's file. To use them, name {theory.file.name} with {named('from_')}."
+            f"Left out {entries} beyond the theory's stored words, whose stress must come from its file. "
+            f"To use them, name {theory.file.name} with {named('from_')}."
         )
+    elif left_out:
+        yield f"Left out {entries} beyond the theory's words."
 
 
 def _differing(found: Identification) -> list[Alternative]:

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from stresstyp.errors import StresstypError, named
 from stresstyp.experiments.targets import WORD_LIST
 from stresstyp.learnability.statistics import rounded
-from stresstyp.typology.fitting import fit
+from stresstyp.theories.theory import PARAMETERS
+from stresstyp.typology.fitting import fit, fit_under
 from stresstyp_db.answers import Answer, Table, counted
 from stresstyp_db.questions.experiments import word_list_outcomes
 from stresstyp_db.questions.identify import system_descriptions
@@ -90,18 +91,25 @@ class Study:
         )
         if len(self.failed) == len(self.runs) and (missed := np.flatnonzero(self.fit.missed)).size:
             word, stress = self.patterns[missed[self.shares[missed].argmax()]]
-            guest = self.experiment.learner.is_guest_of(self.typology.theory)
             return (
                 f"{test} No system does: the best misses {counted(len(missed), 'stressed shape')}, such as {word} "
                 f"{stress}, and has an accuracy of {percent(self.ceiling)}."
                 + " So no run can converge, however long it goes on."
-                * (not guest)
+                * self._is_hopeless()
             )
         accuracy = percent(fmean(run.accuracy for run in self.failed))
         return (
             f"{test} The runs that did not converge reached {accuracy}, and were still unsure or wrong on some shapes: "
             f"stresstyp why lists them. A rare shape is seldom heard, so a higher {named('max_iterations')} may help."
         )
+
+    def _is_hopeless(self) -> bool:
+        """A system speaks for all its grammars only on the theory's words, and only where they are parameters."""
+        if self.experiment.learner.kind_on(self.typology.theory) != PARAMETERS:
+            return False
+        predictions = self.fit.predictions
+        stored = fit_under(predictions, self.patterns, [predictions.is_stored(word) for word, _ in self.patterns])
+        return bool(stored.missed.any()) or len(dict(self.patterns)) < len(self.patterns)
 
     def chances(self) -> Floats | None:
         """For each stressed shape, the mean chance that a run that failed gets it right."""
@@ -123,6 +131,7 @@ class Study:
         return np.concatenate([task.sets.expanded(part) @ (weights / len(finals)) for part in parts])
 
     def _chances_by_system(self) -> Floats | None:
+        """A final ranking is taken for the system that it ended in."""
         ended = [run.system - 1 for run in self.failed if run.system]
         places = np.flatnonzero(self.fit.scored)
         if not ended or not places.size:

@@ -1,7 +1,7 @@
 """A user's word list as a learner's input, with notes on how it was read."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
 from math import fsum
 from typing import Any
@@ -11,13 +11,13 @@ from stresstyp.experiments.experiment import Experiment
 from stresstyp.readers.files import TableSource
 from stresstyp.readers.word_lists.reading import WordList, read_word_list
 from stresstyp.theories.ranked import Ranked
-from stresstyp.typology.fitting import Fit, Predictions, fit_under
+from stresstyp.typology.fitting import Predictions
 from stresstyp.typology.identification import TRIAL_ENTRIES, identify
 from stresstyp.typology.systems import Typology
 from stresstyp_db.questions.lookup import Stored
 from stresstyp_db.questions.notation import as_options, meaning, reading_notes
 from stresstyp_db.questions.stored_theory import stored_typology
-from stresstyp_db.questions.verdict import other_readings, reach_notes
+from stresstyp_db.questions.verdict import other_readings, reach_note, reading_note
 from stresstyp_db.store import Store
 
 UNREADABLE_SHOWN = 10
@@ -53,8 +53,9 @@ def _read_data(
     """Each stressed shape with its count."""
     words, notes = _read(source, primary_only, True, notation)
     found = identify(typology, words)
-    tally, reach = _within_reach(words, found.fit)
-    return tally, [*notes, *reach, *other_readings(found)]
+    # A learner of constraints takes the syllables into its own kinds, and says how.
+    tally, beyond = _within_reach(words, found.fit.predictions, str)
+    return tally, [*notes, *beyond, *other_readings(found)]
 
 
 def _read_frequencies(
@@ -64,10 +65,16 @@ def _read_frequencies(
     words, notes = _read(source, False, False, notation)
     theory = typology.theory
     reading = theory.readings(word for word, _ in words.patterns)[0] if isinstance(theory, Ranked) else None
-    tally, reach = _within_reach(words, fit_under(Predictions(typology, reading=reading), [], []))
+    predictions = Predictions(typology, reading=reading)
+    tally, beyond = _within_reach(words, predictions, predictions.read)
     if not words.source.has_counts:
         notes.append("The list has no counts, so each entry is heard equally often.")
-    return {word: count for word, _, count in tally}, [*notes, *reach, *_other_shapes(words)]
+    return {word: count for word, _, count in tally}, [
+        *notes,
+        *reading_note(predictions),
+        *beyond,
+        *_other_shapes(words),
+    ]
 
 
 def _read(
@@ -84,17 +91,17 @@ def _read(
     return words, [*notes, *(f"Left out {each}." for each in first)]
 
 
-def _within_reach(words: WordList, fit: Fit) -> tuple[Tally, list[str]]:
-    """In the theory's kinds of syllable, less the words that would need its file."""
-    predictions, counts, left_out = fit.predictions, defaultdict(list), 0
+def _within_reach(words: WordList, predictions: Predictions, spell: Callable[[str], str]) -> tuple[Tally, list[str]]:
+    """Less the words that would need the theory's file."""
+    counts, left_out = defaultdict(list), 0
     for (word, stress), total, size in zip(words.patterns, words.totals, words.sizes.tolist(), strict=True):
-        if not predictions.learnable(word):
+        if not (predictions.typology.theory.has_grammar or predictions.is_stored(word)):
             left_out += size
         elif total:
-            counts[predictions.read(word), predictions.compared(stress)].append(total)
-    notes = list(reach_notes(fit, left_out))
+            counts[spell(word), stress].append(total)
+    notes = list(reach_note(predictions, left_out))
     if 2 * left_out > words.sizes.sum():
-        raise StresstypError(f"The theory cannot stress most of the list's words. {notes[-1]}")
+        raise StresstypError(f"The theory cannot stress most of the list's words. {notes[0]}")
     return [(*pattern, fsum(amounts)) for pattern, amounts in sorted(counts.items())], notes
 
 
