@@ -34,23 +34,10 @@ def test_the_same_proportions_are_the_same_experiment():
     assert Experiment.of("edpl", make_inputs("CV=3,CVC=3,CVV=3"), rate=0.1, noise=0).default_name == "edpl"
 
 
-def test_a_definition_restores_its_experiment(tmp_path):
-    (tmp_path / "f.csv").write_text("word,count\nLH,2.5\nCV,1\n")
-    experiment = Experiment.of("npl7", make_inputs(frequencies=tmp_path / "f.csv"), seed=4, noise=0.1)
+def test_a_definition_restores_its_experiment():
+    experiment = Experiment.of("npl7", make_inputs(frequencies={"CV.CVV": 2.5, "CV": 1}), seed=4, noise=0.1)
     restored = Experiment.from_definition(experiment.definition)
     assert (restored.definition, restored.default_name) == (experiment.definition, experiment.default_name)
-
-
-@pytest.mark.parametrize(
-    "content",
-    [
-        b"word,count\nCV.CV,1.5\nCVV,2\nCV.CV,1\nCVC,0\n",
-        b"\xef\xbb\xbfMy counts\r\n\r\nCount;Word\r\n2,5; cv.cv \r\n;\r\n2;H\r\n",
-    ],
-)
-def test_frequencies_as_users_save_them(content, tmp_path):
-    (tmp_path / "f.csv").write_bytes(content)
-    assert make_inputs(frequencies=tmp_path / "f.csv").frequencies == (("CV.CV", 1.25), ("CVV", 1))
 
 
 def test_noise_is_the_stress_of_a_random_specification_and_is_not_tested():
@@ -81,7 +68,7 @@ def test_convergence_is_judged_on_the_words_that_can_be_heard():
         (lambda: make_inputs("CV=nan,CVC=1,CVV=1"), "0 or more"),
         (lambda: make_inputs("CVV=4"), "lack CV and CVC"),
         (lambda: make_inputs(length_weights="8=1"), "Cannot use '8=1'"),
-        (lambda: make_inputs(length_weights="1=1", frequencies="f.csv"), "give one"),
+        (lambda: make_inputs(length_weights="1=1", frequencies={"CV": 1}), "give one"),
     ],
 )
 def test_out_of_range_settings_are_refused(make, cause):
