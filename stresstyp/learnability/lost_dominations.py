@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stresstyp.experiments.ranking_tasks import OvertTableaux
+from stresstyp.experiments.ranking_tasks import OvertTableaux, RankingTask
 from stresstyp.learners.kernels.compiled import Floats, Integers
 from stresstyp.ot.dominations import reduction
 from stresstyp.ot.factorial import FactorialLanguage, shared_dominations
@@ -36,10 +36,11 @@ class Lost(NamedTuple):
     """The median iteration from which it stayed lost, in the runs whose history is known."""
 
 
-def right_analyses(tableaux: OvertTableaux, outputs: Integers) -> list[FactorialLanguage]:
-    """The languages that have these outputs on the deciding tableaux, whatever their feet. Most rankings first."""
-    languages, _, theirs = tableaux.analyses
-    right = np.flatnonzero((theirs[:, : len(outputs)] == outputs).all(axis=1))
+def right_analyses(task: RankingTask, outputs: Integers) -> list[FactorialLanguage]:
+    """The languages that pass the test and have these outputs on the deciding tableaux. Most rankings first."""
+    languages, _, theirs = task.tableaux.analyses
+    passing = (theirs[:, task.test.tableaux] == task.test.outputs).all(axis=1)
+    right = np.flatnonzero(passing & (theirs[:, : len(outputs)] == outputs).all(axis=1))
     return sorted((languages[each] for each in right), key=lambda language: -language.rankings)
 
 
@@ -49,7 +50,7 @@ def lost_dominations(
     finals: Mapping[int, Floats],
     histories: Mapping[int, tuple[Integers, Floats]],
 ) -> list[Lost]:
-    """Most often lost first. `finals` and `histories` have the constraints' values, by repeat.
+    """Most often and earliest lost first. `finals` and `histories` have the constraints' values, by repeat.
 
     A system may have several analyses, so each run is measured against the one of which it lacks fewest dominations.
     """
@@ -69,7 +70,7 @@ def lost_dominations(
         Lost(need, len(at_end) - at_end.count(0), at_end.count(0), float(np.mean(at_end)), _median(times[need]))
         for need, at_end in margins.items()
     ]
-    return sorted(lost, key=lambda each: (-each.lost_in, -each.tied_in, each.margin, each.need))
+    return sorted(lost, key=lambda each: (-each.lost_in, -each.tied_in, each.lost_at or np.inf, each.margin, each.need))
 
 
 def _median(times: list[int]) -> int | None:
@@ -81,11 +82,14 @@ def _unmet_choices(tableaux: OvertTableaux, analysis: FactorialLanguage, values:
 
     For each word that it gets wrong: the constraint that decides against the right parse, and those that favour it.
     """
-    ranking, needs = np.argsort(-values, kind="stable"), set()
-    for number, (table, right) in enumerate(zip(tableaux.tables[: tableaux.deciding], analysis.winners, strict=False)):
-        winner = np.lexsort(table[:, ranking[::-1]].T)[0]
-        forms = tableaux.candidate_forms[tableaux.candidate_starts[number] :]
-        if forms[winner] not in forms[list(right)]:
-            excess = table[winner] - table[right[0]]
-            needs.add(Need(tuple(np.flatnonzero(excess > 0).tolist()), int(ranking[excess[ranking] != 0][0])))
-    return needs
+    needs = set()
+    # Equal values are tried in one order and in its reverse.
+    for ranking in {tuple(np.argsort(-values, kind="stable")), tuple(np.argsort(values, kind="stable")[::-1])}:
+        for table, first, right in zip(tableaux.tables, tableaux.candidate_starts, analysis.winners, strict=False):
+            winner, forms = np.lexsort(table[:, ranking[::-1]].T)[0], tableaux.candidate_forms[first:]
+            if forms[winner] not in forms[list(right)]:
+                excess = table[winner] - table[right[0]]
+                deciding = next(constraint for constraint in ranking if excess[constraint])
+                needs.add(Need(tuple(np.flatnonzero(excess > 0).tolist()), int(deciding)))
+    # A wider choice adds nothing to a narrower one.
+    return {n for n in needs if not any(m.lower == n.lower and set(m.higher) < set(n.higher) for m in needs)}

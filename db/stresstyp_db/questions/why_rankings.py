@@ -24,6 +24,7 @@ from stresstyp_db.questions.stored_theory import stored_typology
 from stresstyp_db.store import Store
 
 REPLAYED_RUNS = 20
+EXPLAINED_DOMINATIONS = 3
 
 NO_SYSTEM = "no system of the theory"
 WORD_COLUMNS = ("rival", "word", "stress", "rival_stress", "rival_parse", "share", "chance")
@@ -63,18 +64,18 @@ def explain(store: Store, stored: Stored, target: int, words: int) -> tuple[list
     curves = dict(zip(repeats, replay(store, stored, SystemTarget(target), repeats) if repeats else [], strict=True))
     errors = {rival: _errors(trainer, target, curves[repeat].final) for rival, repeat in firsts.items()}
 
-    tableaux = trainer.lexicon.tableaux
-    analyses = right_analyses(tableaux, trainer.system_outputs[target - 1]) if finals else []
+    task = trainer.task(SystemTarget(target))
+    analyses = right_analyses(task, trainer.system_outputs[target - 1]) if finals else []
     histories = {repeat: (curve.iterations, curve.grammars) for repeat, curve in curves.items()}
-    lost = lost_dominations(tableaux, analyses, finals, histories) if analyses else []
+    lost = lost_dominations(task.tableaux, analyses, finals, histories) if analyses else []
 
     told = [line for rival in rivals[:EXPLAINED_RIVALS] for line in _about(trainer, target, rival, errors)]
     if rest := rivals[EXPLAINED_RIVALS:]:
         told.append(f"{counted(sum(each.runs for each in rest), 'more run')} had {counted(len(rest), 'other ending')}.")
     if finals and not analyses:
         told.append("No ranking of the constraints gives this system's stress, so no domination is to blame.")
-    common = [each for each in lost if 2 * (each.lost_in + each.tied_in) >= len(finals)] or lost[:1]
-    told += [_about_domination(trainer.labels, each) for each in common]
+    end = stored.experiment.settings["max_iterations"]
+    told += [_about_domination(trainer.labels, each, end) for each in lost[:EXPLAINED_DOMINATIONS]]
     examples = [(rival, *row) for rival, rows in errors.items() for row in rows[:words]]
     return told, {
         "rivals": Table(Rival._fields, [each for each in rivals if each.system_id != target], title="Rivals"),
@@ -143,8 +144,10 @@ def _spelled(names: Sequence[str], lost: Lost) -> str:
     return " or ".join(names[each] for each in lost.need.higher) + DOMINATES + names[lost.need.lower]
 
 
-def _about_domination(names: Sequence[str], lost: Lost) -> str:
+def _about_domination(names: Sequence[str], lost: Lost, end: float) -> str:
     when = f", typically from iteration {lost.lost_at:,}" if lost.lost_at else ""
+    if lost.lost_at and 2 * lost.lost_at > end:
+        when = f", but for good only from iteration {lost.lost_at:,}"
     fates = [f"lost in {counted(lost.lost_in, 'run')}{when}"] * bool(lost.lost_in)
     fates += [f"left open in {counted(lost.tied_in, 'run')}"] * bool(lost.tied_in)
     return f"{_spelled(names, lost)} was {', and '.join(fates)}."

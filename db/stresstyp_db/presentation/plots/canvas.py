@@ -56,13 +56,13 @@ def wrapped(text: str, width: int = LINE_CHARACTERS) -> str:
     return literal(textwrap.fill(text, width))
 
 
-def add_legend(figure: "Figure", axes: "Axes", title: str | None = None) -> None:
+def add_legend(figure: "Figure", axes: "Axes", title: str | None = None, height: str = "upper") -> None:
     """Beside the axes if it is small. Otherwise it goes below them and the figure grows, so they keep their size."""
     handles, labels = axes.get_legend_handles_labels()
     longest = max(len(line) for label in labels for line in label.split("\n"))
     style = {"fontsize": 8, "frameon": False, "title": title, "title_fontsize": 8}
     if longest <= SIDE_CHARACTERS and len(labels) <= SIDE_LABELS:
-        figure.legend(handles, labels, loc="outside right upper", **style)
+        figure.legend(handles, labels, loc=f"outside right {height}", **style)
         return
     columns = max(1, LINE_CHARACTERS // (longest + 8))
     lines = sum(label.count("\n") + 1 for label in labels)

@@ -76,7 +76,7 @@ def _rankings(curve: "Curve") -> "Figure":
     for index in curve.grammars[-1].argsort()[::-1]:
         axes.plot(curve.iterations, curve.grammars[:, index], label=literal(curve.labels[index]), **line_style(index))
     axes.set(xscale="log", xlabel="Iterations", ylabel=curve.value_name)
-    add_legend(figure, axes)
+    add_legend(figure, axes, height="center")
     tidy(axes)
     return figure
 
