@@ -64,8 +64,13 @@ class _Bars:
 
             label = progress.TextColumn("{task.description}", markup=False)
             columns = (label, progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn())
+            # Rich would judge the speed by the last 30 s, in which a slow learner ends only a run or two.
             self._bars = progress.Progress(
-                *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+                *columns,
+                console=Console(stderr=True),
+                transient=True,
+                redirect_stdout=False,
+                speed_estimate_period=3600,
             )
             self._bars.start()
         if (things, whose) not in self._tasks:

@@ -17,6 +17,7 @@ _FAR_APART = 1000.0
 class ConstraintGrammar(ABC):
     value_name: str
     """What a constraint's value is, for the axis of a plot."""
+    most_constraints: float = np.inf
 
     def values(self, grammars: Floats) -> Floats:
         """A number for each constraint along the last axis: the higher, the stronger."""
@@ -38,5 +39,5 @@ class Ranking(ConstraintGrammar):
         return tableaux.outputs(grammars)
 
     def candidate_chances(self, tableaux: OvertTableaux, grammar: Floats) -> Floats:
-        strata = np.unique(grammar, return_inverse=True)[1]
+        strata = np.unique(grammar, return_inverse=True)[1].astype(np.float64)
         return winning_chances(tableaux.evaluator.automata, tableaux.candidate_starts, _FAR_APART * strata)

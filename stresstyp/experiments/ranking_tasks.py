@@ -119,7 +119,7 @@ class OvertTableaux:
     def analyses(self) -> tuple[list[FactorialLanguage], Floats, Integers]:
         """The languages with their hidden structure; and for each, the values of one ranking, and its outputs."""
         found = factorial_typology(self.tables)
-        values = self.constraints - 1.0 - np.argsort([language.ranking for language in found], axis=1)
+        values = self.constraints - 1 - np.argsort([language.ranking for language in found], axis=1).astype(np.float64)
         return found, values, self.outputs(values)
 
     @cached_property

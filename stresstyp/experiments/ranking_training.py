@@ -35,6 +35,8 @@ class RankingTrainer(Trainer):
         super().__init__(experiment, typology)
         self.theory: Ranked = typology.theory if isinstance(typology.theory, Ranked) else tesar_smolensky.theory
         self.grammar: ConstraintGrammar = learner_module(experiment, self.kind).GRAMMAR
+        if (count := len(self.labels)) > (most := self.grammar.most_constraints):
+            raise StresstypError(f"{experiment.learner.name} ranks at most {most} constraints, not {count}.")
         if experiment.inputs.data:
             self._hear_list(experiment.inputs.data, experiment.inputs.primary_only)
         else:

@@ -57,7 +57,8 @@ def lost_dominations(
     shared = [shared_dominations([analysis]) for analysis in analyses]
     pairs = [np.array(list(each), np.int64).reshape(-1, 2).T for each in shared]
     direct = [[Need((high,), low) for high, low in reduction(each)] for each in shared]
-    margins, times = defaultdict(list), defaultdict(list)
+    margins: dict[Need, list[float]] = defaultdict(list)
+    times: dict[Need, list[int]] = defaultdict(list)
     for repeat, values in finals.items():
         nearest = int(np.argmin([(values[high] <= values[low]).sum() for high, low in pairs]))
         unmet = {need for need in direct[nearest] if need.margin(values) <= 0}

@@ -13,7 +13,7 @@ from stresstyp.experiments.protocol import TEST_SAMPLES, Outcomes, Schedule, bla
 from stresstyp.experiments.ranking_grammars import ConstraintGrammar
 from stresstyp.experiments.ranking_tasks import MASTERY, OvertTableaux, RankingTask, RankingTest, ranking_outputs
 from stresstyp.learners.kernels.compiled import Floats, Integers, Seeds, inlined, kernel
-from stresstyp.learners.kernels.pairwise import LANES, PairSampler, draw_rankings, make_pair_sampler
+from stresstyp.learners.kernels.pairwise import LANES, MAX_CONSTRAINTS, PairSampler, draw_rankings, make_pair_sampler
 from stresstyp.learners.kernels.random_numbers import AliasTable, draw, uniform
 from stresstyp.ot.overt_automata import OvertAutomata
 
@@ -52,7 +52,7 @@ class PairChances(ConstraintGrammar):
         return tableaux.candidate_shares(_final_sample(tableaux, grammar))
 
 
-GRAMMAR = PairChances("Constraints expected below")
+GRAMMAR = PairChances("Constraints expected below", MAX_CONSTRAINTS)
 
 
 def _final_sample(tableaux: OvertTableaux, chances: Floats) -> Floats:

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from stresstyp.learners.kernels.compiled import Floats, Integers, inlined, kernel
 from stresstyp.learners.kernels.elementary import exp, log
 from stresstyp.ot.automata import Automata, make_automata
-from stresstyp.ot.overt_automata import OvertAutomata, make_overt_automata
+from stresstyp.ot.overt_automata import Indices, OvertAutomata, make_overt_automata
 
 # Past these, products of strengths could underflow, so the sums are taken in logarithms.
 _WIDEST, _RAREST = 300.0, 1e-150
@@ -80,7 +80,7 @@ def _log_add(first: float, second: float) -> float:
 
 @inlined
 def _log_chance(
-    automata: OvertAutomata, edge_starts: Integers, shares: Floats, values: Floats, work: LuceWorkspace
+    automata: OvertAutomata, edge_starts: Indices, shares: Floats, values: Floats, work: LuceWorkspace
 ) -> float:
     """The same two passes in logarithms. Here `visits` are chances given that the form is produced."""
     _, gradient, chances, scales, visits = work

@@ -23,7 +23,7 @@ def assert_sound(path):
     assert rows(path, "PRAGMA integrity_check") == [("ok",)]
     assert rows(path, "PRAGMA foreign_key_check") == []
     counted = """SELECT experiment, system_id, converged, iterations, count(*),
-        sum(converged AND (final_system_id = system_id OR final_system_id IS NULL)) FROM runs GROUP BY 1, 2, 3, 4"""
+        sum(converged AND final_system_id IS system_id) FROM runs GROUP BY 1, 2, 3, 4"""
     assert rows(path, counted) == rows(path, "SELECT * FROM tallies")
 
 

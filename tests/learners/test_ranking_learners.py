@@ -9,7 +9,6 @@ from scipy.stats import chi2_contingency
 
 from learners import literal_rankers as literal
 from ot.support import assert_same_mean
-from stresstyp.errors import StresstypError
 from stresstyp.experiments.protocol import make_schedule
 from stresstyp.experiments.ranking_tasks import UNDECIDED, OvertTableaux, RankingTask, all_correct
 from stresstyp.learners import edl, gla_eip, gla_rip, ideal_ranking, luce, luce_restart, maxent, random_ranking
@@ -101,8 +100,6 @@ def test_sure_pairs_give_their_ranking_with_any_number_of_constraints(count):
     chances = np.array([first < second for first, second in combinations(places, 2)], float)
     assert (edl.sample_values(make_pair_sampler(count), chances, 40, np.ones(1, np.uint64)) == -places).all()
     assert edl.GRAMMAR.values(chances).tolist() == (count - 1 - places).tolist()
-    with pytest.raises(StresstypError, match="at most 64 constraints"):
-        make_pair_sampler(65)
 
 
 def test_edl_chances_are_distributed_as_the_literal_ones():

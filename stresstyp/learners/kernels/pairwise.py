@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from stresstyp.errors import StresstypError
 from stresstyp.learners.kernels.compiled import Floats, Seeds, inlined
 from stresstyp.learners.kernels.lanes import aligned_rows, load, make_blocks, store, where
 from stresstyp.learners.kernels.random_numbers import random_words
@@ -38,8 +37,6 @@ class PairSampler(NamedTuple):
 
 def make_pair_sampler(constraints: int) -> PairSampler:
     """Pairs are in the order of `np.triu_indices`."""
-    if constraints > MAX_CONSTRAINTS:
-        raise StresstypError(f"edl ranks at most {MAX_CONSTRAINTS} constraints, not {constraints}.")
     kind = np.promote_types(np.uint16, np.min_scalar_type(2**constraints - 1))
     first, second = np.triu_indices(constraints, 1)
     dominations = np.stack([first << 8 | second, second << 8 | first], axis=1).astype(kind)

@@ -10,10 +10,11 @@ import pytest
 
 from ot.support import optima
 from stresstyp.errors import StresstypError
-from stresstyp.experiments.batches import Batch, run_batch
+from stresstyp.experiments.batches import Batch, learn, run_batch
 from stresstyp.experiments.targets import SystemTarget
 from stresstyp.phonology.words import read_word
 from stresstyp.theories import tesar_smolensky
+from stresstyp.theories.constraints import ConstraintTheory
 from stresstyp.theories.files import load_theory
 from stresstyp_db import Database
 from stresstyp_db.opening import open_store
@@ -159,6 +160,12 @@ def test_primary_only_leaves_secondary_stress_free(host, tmp_path):
     (words := tmp_path / "words.csv").write_text("\n".join(lines))
     assert host.run("ideal-ranking", data=words, runs=1).converged.sum() == 0
     assert host.run(["luce-restart", "ideal-ranking"], data=words, runs=1, primary_only=True).converged.sum() == 2
+
+
+def test_edl_refuses_too_many_constraints():
+    wide = ConstraintTheory({f"C{n}": lambda word, parse: parse.stress == "10" for n in range(65)}, words=["LL"])
+    with pytest.raises(StresstypError, match="at most 64 constraints, not 65"):
+        learn("edl", 1, theory=wide)
 
 
 def test_input_that_cannot_be_heard_is_refused_before_anything_is_stored(host, ngx, tmp_path):
