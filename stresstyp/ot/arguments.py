@@ -3,7 +3,9 @@
 It is plain Python on sets of constraints as bits, so that a quick question loads no NumPy.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache, reduce
+from operator import and_, or_
 from typing import NamedTuple
 
 
@@ -15,13 +17,16 @@ class Condition(NamedTuple):
 
 
 def compare(winner: Sequence[int], loser: Sequence[int]) -> Condition:
-    pairs = list(enumerate(zip(winner, loser, strict=True)))
-    return Condition(
-        sum(1 << place for place, (own, other) in pairs if own < other),
-        sum(1 << place for place, (own, other) in pairs if own > other),
-    )
+    for_winner = for_loser = 0
+    for place, own in enumerate(winner):
+        if own < loser[place]:
+            for_winner |= 1 << place
+        elif own > loser[place]:
+            for_loser |= 1 << place
+    return Condition(for_winner, for_loser)
 
 
+@lru_cache(maxsize=10_000)
 def members(bits: int) -> list[int]:
     return [place for place in range(bits.bit_length()) if bits >> place & 1]
 
@@ -39,9 +44,33 @@ def consistent(conditions: Sequence[Condition]) -> bool:
     return True
 
 
+def consistent_among(conditions: Mapping[Condition, int], everyone: int, constraints: int) -> int:
+    """The same for many languages at once, each a bit of `everyone`. Each condition comes with those that have it."""
+    waiting = [(members(winners), members(losers), own & everyone) for (winners, losers), own in conditions.items()]
+    while True:
+        demoted = [0] * constraints
+        for _, losers, own in waiting:
+            for loser in losers:
+                demoted[loser] |= own
+        unexplained, changed = [], False
+        for winners, losers, own in waiting:
+            if left := reduce(and_, map(demoted.__getitem__, winners), own):
+                unexplained.append((winners, losers, left))
+            changed = changed or left != own
+        if not changed:
+            return everyone & ~reduce(or_, demoted)
+        waiting = unexplained
+
+
 def irredundant(conditions: Iterable[Condition]) -> list[Condition]:
     """Enough of these for the rest to follow, none of which follows from the others. The first are preferred."""
     kept = [each for each in dict.fromkeys(conditions) if each.prefer_loser]
+    # Most follow from a single other, which is quicker to see.
+    strongest: list[Condition] = []
+    for own in sorted(kept, key=lambda each: each.prefer_winner.bit_count() - each.prefer_loser.bit_count()):
+        if all(winners & ~own.prefer_winner or own.prefer_loser & ~losers for winners, losers in strongest):
+            strongest.append(own)
+    kept = list(filter(set(strongest).__contains__, kept))
     for condition in kept[::-1]:
         others = [each for each in kept if each != condition]
         denials = (Condition(1 << loser, condition.prefer_winner) for loser in members(condition.prefer_loser))

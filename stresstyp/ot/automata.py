@@ -5,8 +5,8 @@ removes none never will again, so the survivors are the whole state, and only ac
 """
 
 from collections.abc import Sequence
-from functools import partial
-from itertools import accumulate
+from functools import lru_cache, partial
+from itertools import accumulate, starmap
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,7 +20,7 @@ Violations = NDArray[Any]
 MAX_EDGES = 2_000_000
 """In all the tableaux together. Tesar & Smolensky's 62 have about 53,000."""
 # Leaving out harmonically bounded candidates only saves time, so the search for them may stop early.
-_MAX_BOUNDING_ROUNDS = 500
+_MAX_BOUNDING_CELLS, _KEPT_ROW_SETS = 50_000, 2_000
 
 _Edges = dict[int, list[tuple[int, int]]]
 """For each set of survivors, a bit for each, its active constraints and the survivors that they leave."""
@@ -75,13 +75,34 @@ def make_automata(tables: Sequence[Violations]) -> Automata:
 
 def unbounded(table: Violations) -> NDArray[np.intp]:
     """The rows, less those that another row beats on some constraint and loses to on none."""
-    rows = np.argsort(table.sum(axis=1), kind="stable")
-    for position in range(_MAX_BOUNDING_ROUNDS):
-        if position >= len(rows) - 1:
+    order = np.argsort(table.sum(axis=1), kind="stable")
+    columns = np.ascontiguousarray(table.take(order, axis=0).T)
+
+    # Sets of rows are bits, and the row with the fewest violations in all is the highest.
+    @lru_cache(maxsize=_KEPT_ROW_SETS)
+    def no_better_and_equal(constraint: int, violations: float) -> tuple[int, int]:
+        own = columns[constraint]
+        return int.from_bytes(np.packbits(own >= violations)), int.from_bytes(np.packbits(own == violations))
+
+    size = (len(order) + 7) // 8 * 8
+    waiting, kept = ((1 << len(order)) - 1) << (size - len(order)), 0
+    for _ in range(_MAX_BOUNDING_CELLS // max(len(columns), 1)):
+        if not waiting:
             break
-        rivals, best = table[rows], table[rows[position]]
-        rows = rows[(rivals < best).any(axis=1) | (rivals == best).all(axis=1)]
-    return np.sort(rows)
+        bounded = tied = waiting
+        for no_better, equal in starmap(
+            no_better_and_equal, enumerate(columns[:, size - waiting.bit_length()].tolist())
+        ):
+            bounded, tied = bounded & no_better, tied & equal
+        waiting, kept = waiting ^ bounded, kept | tied
+    flags = np.unpackbits(np.frombuffer((waiting | kept).to_bytes(size // 8), np.uint8), count=len(order))
+    return np.sort(order[flags.view(np.bool_)])
+
+
+def contenders_of(table: Violations) -> NDArray[np.intp]:
+    """The rows that win under some ranking."""
+    rows = unbounded(table)
+    return rows[_members(sum(state for state, leaving in _explore(table[rows], MAX_EDGES).items() if not leaving))]
 
 
 def _members(bits: int) -> list[int]:

@@ -64,25 +64,28 @@ def blocks(constraints: Sequence[Node], dominations: Collection[tuple[Node, Node
     return found
 
 
+def _plain(name: str) -> str:
+    return "".join(name.split()).casefold()
+
+
 def find_constraint(name: str, constraints: Sequence[str]) -> str:
     """The constraint's own spelling, whatever the letter case and spacing."""
-    near = [each for each in constraints if "".join(each.split()).casefold() == "".join(name.split()).casefold()]
-    if name.strip() in near or len(near) == 1:
-        return name.strip() if name.strip() in near else near[0]
+    if name.strip() in constraints:
+        return name.strip()
+    near = [each for each in constraints if _plain(each) == _plain(name)]
+    if len(near) == 1:
+        return near[0]
     hint = did_you_mean(name, constraints) or f" Choose from {', '.join(constraints)}."
     raise StresstypError(f"There is no constraint '{name.strip()}'.{hint}")
 
 
 def find_constraints(text: str, constraints: Sequence[str]) -> list[str]:
     """The constraints in a list with commas, which a name such as Align(x1,L) may hold too."""
-    parts = text.split(",")
-    for end in range(len(parts), 0, -1):
-        try:
-            first = find_constraint(",".join(parts[:end]), constraints)
-        except StresstypError:
-            continue
-        rest = ",".join(parts[end:])
-        return [first, *(find_constraints(rest, constraints) if rest.strip() else [])]
+    parts, known = text.split(","), set(map(_plain, constraints))
+    for end in range(min(len(parts), 1 + max(name.count(",") for name in known)), 0, -1):
+        if _plain(first := ",".join(parts[:end])) in known:
+            rest = ",".join(parts[end:])
+            return [find_constraint(first, constraints), *(find_constraints(rest, constraints) if rest.strip() else [])]
     return [find_constraint(re.split(r",(?![^(]*\))", text)[0], constraints)]
 
 

@@ -26,7 +26,8 @@ def grid(word: Sequence[str]) -> Iterator[Parse]:
             yield Parse("".join((*others[:main], MAIN, *others[main:])))
 
 
-CANDIDATE_SETS = {"footed": footed, "footed-without-main": footed_without_main, "grid": grid}
+CANDIDATE_SETS = {"footed": (footed, 10), "footed-without-main": (footed_without_main, 11), "grid": (grid, 13)}
+"""Each with the length of the longest word that has under 100,000 candidates."""
 
 
 def _footings(start: int, length: int) -> Iterator[tuple[Foot, ...]]:

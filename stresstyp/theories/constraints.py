@@ -28,7 +28,6 @@ Generator = Callable[[Word], Iterable[Parse | str]]
 
 MAX_CONSTRAINTS = 100
 MAX_WORD_CANDIDATES = 100_000
-"""Enough for footed words of nine syllables, and grids of thirteen."""
 MAX_CANDIDATES = 1_000_000
 MAX_WORDS = 10_000
 
@@ -158,24 +157,29 @@ class ConstraintTheory(Ranked):
         return tabulate_winners(self.tableaux, [self.languages[each].winners for each in specifications])
 
     def _tableau(self, word: str) -> MetricalTableau:
+        return self._made.get(word) or self._evaluate(word)
+
+    def _evaluate(self, word: str) -> MetricalTableau:
         import numpy as np
 
-        if word in self._made:
-            return self._made[word]
         syllables = tuple(word.split("."))
         candidates = self._generate(word, syllables)
-        marks = np.array([self._column(name, syllables, candidates) for name in self.constraints], np.int16).T.copy()
+        columns = [_violations(name, self._functions[name], syllables, candidates) for name in self.constraints]
+        marks = np.array(columns, np.int16).T.copy()
         return MetricalTableau(word, candidates, tuple(candidate.stress for candidate in candidates), marks)
-
-    def _column(self, name: str, word: Word, candidates: Sequence[Parse]) -> Sequence[int]:
-        return _violations(name, self._functions[name], word, candidates)
 
     def _generate(self, word: str, syllables: Word) -> tuple[Parse, ...]:
         if callable(self._candidates):
             return _checked_candidates(word, _generated(self._candidates, word, syllables))
         # These depend on the word's length alone.
+        generator, longest = CANDIDATE_SETS[self._candidates]
+        if len(syllables) > longest:
+            raise TooLongError(
+                f"A word of {len(syllables)} syllables has over {MAX_WORD_CANDIDATES:,} candidates, the limit. "
+                f"This theory takes up to {longest}."
+            )
         if len(syllables) not in self._ready_made:
-            self._ready_made[len(syllables)] = _generated(CANDIDATE_SETS[self._candidates], word, syllables)
+            self._ready_made[len(syllables)] = tuple(generator(syllables))
         return self._ready_made[len(syllables)]
 
 

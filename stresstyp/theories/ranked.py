@@ -4,6 +4,7 @@ A specification is one language with its feet: the total rankings that choose th
 """
 
 from abc import abstractmethod
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import product
@@ -12,9 +13,10 @@ from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from stresstyp.errors import StresstypError
+from stresstyp.ot.arguments import Condition, compare, consistent_among
 from stresstyp.ot.dominations import closure, find_constraint
 from stresstyp.phonology.feet import Parse
-from stresstyp.phonology.variation import output_of
+from stresstyp.phonology.variation import output_of, winners_of
 from stresstyp.phonology.words import MAIN
 from stresstyp.theories.rhythm import describe_outputs
 from stresstyp.theories.theory import CONSTRAINTS, Heard, Theory
@@ -116,10 +118,10 @@ class Ranked(Theory):
     def contenders(self, word: str) -> list[Candidate]:
         """Fewer candidates, among which are all that some ranking of the theory makes optimal."""
         if (word := self.read(word)) not in self._contenders:
-            from stresstyp.ot.automata import unbounded
+            from stresstyp.ot.automata import contenders_of
 
             _, candidates, _, marks = self._tableau(word)
-            self._contenders[word] = [Candidate(candidates[row], marks[row].tolist()) for row in unbounded(marks)]
+            self._contenders[word] = [Candidate(candidates[row], marks[row].tolist()) for row in contenders_of(marks)]
         return self._contenders[word]
 
     @cached_property
@@ -157,6 +159,28 @@ class Ranked(Theory):
         """What a total ranking gives. One that ignores `one_last` may give none."""
         rivals = self.candidates if self.one_last and ranking[-1] not in self.one_last else self.contenders
         return self.specification_with([optimal(rivals(word), self.places(ranking)) for word in self.words])
+
+    def allowing(self, dominations: Dominations) -> list[int]:
+        """The specifications that some ranking with all these dominations gives."""
+        found, everyone = 0, (1 << self.specification_count) - 1
+        lasts = [{(other, last) for other in self.constraints if other != last} for last in self.one_last]
+        for also in lasts or [set()]:
+            given = {Condition(*(1 << place for place in self.places(pair))): everyone for pair in dominations | also}
+            found |= consistent_among(self._conditions() | given, everyone, len(self.constraints))
+        return [number for number, bit in enumerate(f"{found:b}"[::-1]) if bit == "1"]
+
+    def _conditions(self) -> dict[Condition, int]:
+        """What winners ask of a ranking, each with a bit for each specification that asks it."""
+        conditions: defaultdict[Condition, int] = defaultdict(int)
+        numbers = range(self.specification_count)
+        for word in self.words:
+            marks = dict(self.contenders(word))
+            choosing: defaultdict[Parse, int] = defaultdict(int)
+            for number, output in enumerate(self.parse_under_each(word, numbers)):
+                choosing[output] |= 1 << number
+            for (output, own), loser in product(choosing.items(), marks.values()):
+                conditions[compare(marks[winners_of(output)[0]], loser)] |= own
+        return {condition: own for condition, own in conditions.items() if condition.prefer_loser}
 
     def needs(self, specifications: Iterable[int]) -> Dominations:
         """The dominations that hold in every ranking that gives any of these, with all that follow from them."""

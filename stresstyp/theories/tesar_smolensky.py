@@ -1,12 +1,15 @@
 """Tesar & Smolensky's (2000) metrical grammar, under the names that Praat gives its constraints."""
 
-from collections.abc import Sequence
+from functools import cache
 from itertools import product
+from typing import TYPE_CHECKING, NamedTuple
 
-from stresstyp.phonology.feet import Parse
 from stresstyp.phonology.words import UNSTRESSED, read_word
-from stresstyp.theories.constraints import Constraint, ConstraintTheory, Word
+from stresstyp.theories.constraints import Constraint, ConstraintTheory
 from stresstyp.theories.ranked import MetricalTableau
+
+if TYPE_CHECKING:
+    from stresstyp.ot.tableaux import Marks
 
 WEIGHTS = (
     *("".join(weights) for length in range(2, 6) for weights in product("LH", repeat=length)),
@@ -49,23 +52,42 @@ VIOLATIONS: dict[str, Constraint] = {
     "Nonfinal": lambda word, parse: parse.feet[-1].last == len(word) - 1,
 }
 CONSTRAINTS = tuple(VIOLATIONS)
-SEE_WEIGHT = ("WSP", "FootBin")
 
-_by_length: dict[tuple[str, int], Sequence[int]] = {}
+
+class _Length(NamedTuple):
+    """What all words of one length share: their candidates, and all violations but those of WSP and FootBin."""
+
+    light: MetricalTableau
+    unstressed: "Marks"
+    alone: "Marks"
+    """[candidate, syllable], like `unstressed`: 1 if the syllable is a foot by itself."""
 
 
 class TesarSmolensky(ConstraintTheory):
     name = "tesar-smolensky"
 
-    def _column(self, name: str, word: Word, candidates: Sequence[Parse]) -> Sequence[int]:
-        """Words of one length have the same candidates, so a constraint that is blind to weight is counted once."""
+    def _evaluate(self, word: str) -> MetricalTableau:
+        """The light word's tableau, in which each heavy syllable adds to WSP or is spared by FootBin."""
         import numpy as np
 
-        if name in SEE_WEIGHT:
-            return super()._column(name, word, candidates)
-        if (name, len(word)) not in _by_length:
-            _by_length[name, len(word)] = np.array(super()._column(name, word, candidates), np.int16).data
-        return _by_length[name, len(word)]
+        heavy = np.array([syllable == "CVV" for syllable in word.split(".")], np.int16)
+        light, unstressed, alone = _length(len(heavy))
+        marks = light.marks.copy()
+        marks[:, CONSTRAINTS.index("WSP")] += unstressed @ heavy
+        marks[:, CONSTRAINTS.index("FootBin")] -= alone @ heavy
+        return light._replace(word=word, marks=marks.take(list(map(CONSTRAINTS.index, self.constraints)), axis=1))
+
+
+@cache
+def _length(syllables: int) -> _Length:
+    import numpy as np
+
+    light = ConstraintTheory._evaluate(theory, ".".join(["CV"] * syllables))
+    digits = np.frombuffer("".join(light.stresses).encode(), np.uint8).reshape(-1, syllables)
+    alone = np.zeros(digits.shape, np.int16)
+    cells = [row * syllables + a for row, parse in enumerate(light.candidates) for a, b, _ in parse.feet if a == b]
+    alone.put(cells, 1)
+    return _Length(light, (digits == ord(UNSTRESSED)).astype(np.int16), alone)
 
 
 theory = TesarSmolensky(

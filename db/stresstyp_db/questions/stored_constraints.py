@@ -1,21 +1,23 @@
 """A theory of constraints, made again from what `build` stored. Only other words need its functions."""
 
 import json
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from stresstyp.errors import StresstypError, named
+from stresstyp.ot.arguments import Condition
 from stresstyp.ot.dominations import DOMINATES, read_dominations, reduction
 from stresstyp.phonology.feet import Foot, Parse
 from stresstyp.theories import bundled_theory
 from stresstyp.theories.constraints import ConstraintTheory
-from stresstyp.theories.ranked import Candidate, Grammar, MetricalTableau, Ranked
+from stresstyp.theories.ranked import Candidate, Dominations, Grammar, MetricalTableau, Ranked
 from stresstyp.theories.theory import TheoryFile
 from stresstyp_db.store import Store
 
+KEPT_THEORIES, MANY_SPECIFICATIONS = 4, 50
 NO_MARKS = ord("0")
 """As in the view `violations`."""
 
@@ -24,13 +26,37 @@ _Row = tuple[str, str, str]
 _written = lru_cache(maxsize=50_000)(str)
 
 
+@dataclass
+class _Read:
+    """What has been read of a theory so far. Stores of equal theories share it, so that a server reads it once."""
+
+    word_ids: dict[str, int]
+    rows: dict[str, list[_Row]] = field(default_factory=dict)
+    contenders: dict[str, list[Candidate]] = field(default_factory=dict)
+    grammars: dict[int, Sequence[Any]] = field(default_factory=dict)
+    packing: "_Packing | None" = None
+    conditions: dict[Condition, int] | None = None
+
+
+class _Packing(NamedTuple):
+    """The specifications' outputs, with a character for each word."""
+
+    characters: dict[str, str]
+    """Of each output, as it is written."""
+    outputs: list[str]
+    specifications: dict[str, int]
+
+
+@lru_cache(maxsize=KEPT_THEORIES)
+def _shared(digest: str, words: tuple[str, ...]) -> _Read:
+    return _Read({word: number for number, word in enumerate(words, 1)})
+
+
 class StoredConstraints(Ranked):
     def __init__(self, store: Store | None, definition: dict[str, Any], title: str, source: str | None) -> None:
         self._store, self._definition, self.title, self._source = store, definition, title, source
         self.meanings, self.constraints = definition["constraints"], tuple(definition["constraints"])
         self.one_last, self.counts_as = tuple(definition["one_last"]), definition["counts_as"]
-        self._rows: dict[str, list[_Row]] = {}
-        self._grammars: dict[int, Sequence[Any]] = {}
         if "file" in definition:
             self.file, self.has_grammar = TheoryFile(*definition["file"]), source is not None
         elif source not in (None, definition["base"]):
@@ -41,12 +67,12 @@ class StoredConstraints(Ranked):
     def detached(self) -> Self:
         """A copy that has read all it needs, so that it outlives the store and can be sent to other processes."""
         query = "SELECT id, rankings, ranking, dominations FROM specifications"
-        self._grammars = {number: row for number, *row in self._open.rows(query)}
+        self._read.grammars.update({number: row for number, *row in self._open.rows(query)})
         for word in self.words:
             self._stored(word)
             self.contenders(word)
+        self._packing()
         detached = copy(self)
-        detached._packing = self._packing
         detached._store = None
         return detached
 
@@ -59,27 +85,30 @@ class StoredConstraints(Ranked):
         assert self._store is not None
         return self._store
 
+    @cached_property
+    def _read(self) -> _Read:
+        words = self._open.column("SELECT form FROM words ORDER BY id")
+        return _shared(self._open.value("SELECT digest FROM theory"), tuple(words))
+
     @property
     def definition(self) -> dict[str, Any]:
         return self._definition
 
-    @cached_property
-    def _word_ids(self) -> dict[str, int]:
-        return dict(self._open.rows("SELECT form, id FROM words ORDER BY id"))
-
     @property
     def words(self) -> tuple[str, ...]:
-        return tuple(self._word_ids)
+        return tuple(self._read.word_ids)
 
     @property
     def specification_count(self) -> int:
-        return int(self._store.value("SELECT max(id) + 1 FROM specifications")) if self._store else len(self._grammars)
+        if self._store is None:
+            return len(self._read.grammars)
+        return int(self._store.value("SELECT max(id) + 1 FROM specifications"))
 
     def _grammar_row(self, specification: int) -> Sequence[Any]:
-        if specification not in self._grammars:
+        if specification not in self._read.grammars:
             query = "SELECT rankings, ranking, dominations FROM specifications WHERE id = :id"
-            (self._grammars[specification],) = self._open.rows(query, id=specification)
-        return self._grammars[specification]
+            (self._read.grammars[specification],) = self._open.rows(query, id=specification)
+        return self._read.grammars[specification]
 
     def ranking(self, specification: int) -> tuple[str, ...]:
         return tuple(self._grammar_row(specification)[1].split(DOMINATES))
@@ -88,40 +117,59 @@ class StoredConstraints(Ranked):
         return sum(int(self._grammar_row(each)[0]) for each in specifications)
 
     def grammar(self, specification: int) -> Grammar:
-        dominations = reduction(read_dominations([self._grammar_row(specification)[2]], self.constraints))
+        dominations = _dominations(self._grammar_row(specification)[2], self.constraints)
         return Grammar(self.volume([specification]), self.ranking(specification), dominations)
 
     def _stored(self, word: str) -> list[_Row]:
         """Empty unless it is one of the theory's words."""
-        if word not in self._rows and word in self._word_ids:
+        if word not in self._read.rows and word in self._read.word_ids:
             query = "SELECT stress, feet, marks FROM tableau_rows WHERE word_id = :id ORDER BY number"
-            self._rows[word] = self._open.rows(query, id=self._word_ids[word])
-        return self._rows.get(word, [])
+            self._read.rows[word] = self._open.rows(query, id=self._read.word_ids[word])
+        return self._read.rows.get(word, [])
 
     def candidates(self, word: str) -> list[Candidate]:
         return list(map(_candidate, self._stored(self.read(word)))) or super().candidates(word)
 
     def contenders(self, word: str) -> list[Candidate]:
-        if (word := self.read(word)) in self._word_ids and word not in self._contenders:
+        if (word := self.read(word)) not in self._read.word_ids:
+            return super().contenders(word)
+        if word not in self._read.contenders:
             query = "SELECT stress, feet, marks FROM tableau_rows WHERE word_id = :id AND contender ORDER BY number"
-            self._contenders[word] = list(map(_candidate, self._open.rows(query, id=self._word_ids[word])))
-        return super().contenders(word)
+            self._read.contenders[word] = list(map(_candidate, self._open.rows(query, id=self._read.word_ids[word])))
+        return self._read.contenders[word]
 
-    @cached_property
-    def _packing(self) -> tuple[dict[str, str], dict[str, int]]:
-        """Each parse's character in `packed_parses`, and the specification that each string of them is."""
-        packed: defaultdict[int, str] = defaultdict(str)
-        query = "SELECT specification_id, codes FROM parsings JOIN packed_parses USING (parsing) ORDER BY 1, block"
-        for number, codes in self._open.rows(query):
-            packed[number] += codes
-        forms = self._open.rows("SELECT parse, char(id) FROM parse_forms")
-        characters = dict(forms)
-        alike = str.maketrans({own: characters[parse] for parse, own in forms if own != characters[parse]})
-        return characters, {codes.translate(alike) if alike else codes: number for number, codes in packed.items()}
+    def _packing(self) -> _Packing:
+        if self._read.packing is None:
+            outputs = [""] * self.specification_count
+            query = "SELECT specification_id, codes FROM parsings JOIN packed_parses USING (parsing) ORDER BY 1, block"
+            for number, codes in self._open.rows(query):
+                outputs[number] += codes
+            forms = self._open.rows("SELECT parse, char(id) FROM parse_forms")
+            characters = dict(forms)
+            if alike := str.maketrans({own: characters[parse] for parse, own in forms if own != characters[parse]}):
+                outputs = [codes.translate(alike) for codes in outputs]
+            self._read.packing = _Packing(characters, outputs, {codes: n for n, codes in enumerate(outputs)})
+        return self._read.packing
+
+    def _conditions(self) -> dict[Condition, int]:
+        if self._read.conditions is None:
+            self._read.conditions = super()._conditions()
+        return self._read.conditions
 
     def specification_with(self, outputs: Sequence[Parse]) -> int | None:
-        characters, numbers = self._packing
-        return numbers.get("".join([characters.get(_written(output), " ") for output in outputs]))
+        characters, _, specifications = self._packing()
+        return specifications.get("".join([characters.get(_written(output), " ") for output in outputs]))
+
+    def parse_under_each(self, word: str, specifications: Iterable[int]) -> list[Parse]:
+        """Of many specifications, one is evaluated for each distinct output."""
+        numbers, word_id = list(specifications), self._read.word_ids.get(self.read(word))
+        if word_id is None or len(numbers) < MANY_SPECIFICATIONS:
+            return super().parse_under_each(word, numbers)
+        outputs = self._packing().outputs
+        codes = [outputs[number][word_id - 1] for number in numbers]
+        examples = dict(zip(codes, numbers, strict=True))
+        parses = dict(zip(examples, super().parse_under_each(word, examples.values()), strict=True))
+        return list(map(parses.__getitem__, codes))
 
     def _tableau(self, word: str) -> MetricalTableau:
         import numpy as np
@@ -161,6 +209,12 @@ def stored_parse(stress: str, structure: str) -> Parse:
     return Parse(stress, tuple(map(Foot._make, feet)), extrametrical)
 
 
+@lru_cache(maxsize=10_000)
+def _dominations(text: str, constraints: tuple[str, ...]) -> Dominations:
+    return reduction(read_dominations([text], constraints))
+
+
+@lru_cache(maxsize=50_000)
 def _candidate(row: _Row) -> Candidate:
     stress, feet, marks = row
-    return Candidate(stored_parse(stress, feet), [ord(mark) - NO_MARKS for mark in marks])
+    return Candidate(stored_parse(stress, feet), tuple([ord(mark) - NO_MARKS for mark in marks]))

@@ -1,8 +1,11 @@
 """A tableau as a table: the winner, its rivals, and the marks that are fatal to them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from stresstyp_db.answers import Table
+
+Item = TypeVar("Item")
 
 WINNER = "\N{RIGHTWARDS ARROW}"
 MOST_STARS = 5
@@ -10,10 +13,11 @@ MOST_STARS = 5
 
 def tableau_table(
     ranking: Sequence[str],
-    candidates: Sequence[str],
+    candidates: Sequence[Item],
     marks: Sequence[Sequence[float]],
     title: str = "",
     rivals: int | None = None,
+    written: Callable[[Item], str] = str,
 ) -> Table:
     """The tableau of `marks`, [candidate][constraint], whose columns are in the order of the ranking, highest first.
 
@@ -31,7 +35,7 @@ def tableau_table(
     rows = (
         (
             WINNER if fatal[row] is None else "",
-            candidates[row],
+            written(candidates[row]),
             *(_cell(profiles[row][c], best[c] if c == fatal[row] else None) for c in columns),
         )
         for row in shown

@@ -3,22 +3,20 @@
 import json
 from collections import Counter
 from itertools import combinations
-from math import comb
 
 from stresstyp.learnability.statistics import rounded
 from stresstyp.phonology.variation import output_of, variants
-from stresstyp.theories.ranked import Dominations, Ranked
+from stresstyp.theories.ranked import Ranked
 from stresstyp_db.answers import Answer, Table
 from stresstyp_db.questions.rankings.show import exact
 from stresstyp_db.store import Store
-
-MAX_PAIRS = 300
 
 
 def ranked_analyses(store: Store, theory: Ranked, word: str, stress: str) -> Answer:
     import numpy as np
 
-    from stresstyp.ot.factorial import FactorialLanguage, shared_dominations
+    from stresstyp.ot.credit import joint_shares
+    from stresstyp.ot.factorial import shared_dominations
     from stresstyp.theories.rankings import languages_of
     from stresstyp.typology.completions import completions
 
@@ -31,24 +29,19 @@ def ranked_analyses(store: Store, theory: Ranked, word: str, stress: str) -> Ans
     contenders = theory.contenders(word)
     marks = np.array([each.marks for each in contenders])
 
-    def giving(dominations: Dominations = frozenset()) -> list[FactorialLanguage]:
-        languages = languages_of(theory, [marks], dominations)
-        return [each for each in languages if any(contenders[row].parse.stress == stress for row in each.winners[0])]
-
-    languages, names = giving(), theory.constraints
+    wanted, names = np.array([each.parse.stress == stress for each in contenders]), theory.constraints
+    languages = [each for each in languages_of(theory, [marks]) if wanted[list(each.winners[0])].any()]
     count = sum(each.rankings for each in languages)
     rankings = {output_of([contenders[row].parse for row in each.winners[0]]): each.rankings for each in languages}
-    needed = {(names[high], names[low]) for high, low in shared_dominations(languages)} if count else set()
-    deciding = [name for name, column in zip(names, marks.T, strict=True) if count and np.ptp(column)]
-    notes = [] if count else ["No ranking gives this word this stress."]
-    if comb(len(deciding), 2) > MAX_PAIRS:
-        deciding = []
-        notes.append(f"Over {MAX_PAIRS} pairs of constraints matter, so only the dominations that it needs are listed.")
-    shares = dict.fromkeys(sorted(needed, key=theory.places), 1.0)
-    for pair in combinations(deciding, 2):
-        if not needed & {pair, pair[::-1]}:
-            share = sum(each.rankings for each in giving(frozenset([pair]))) / count
-            shares |= {pair: share} if share >= 0.5 else {pair[::-1]: 1 - share}
+    needed, shares = set(), {}
+    if count:
+        needed = {(names[high], names[low]) for high, low in shared_dominations(languages)}
+        joint = sum(joint_shares(marks, wanted, last) for last in theory.places(theory.one_last) or [None])
+        for one, other in combinations(np.flatnonzero(np.ptp(marks, axis=0)).tolist(), 2):
+            share = round(float(joint[one, other] / (joint[one, other] + joint[other, one])), 10)
+            high, low = (one, other) if share >= 0.5 else (other, one)
+            shares[names[high], names[low]] = max(share, 1 - share)
+    shares = dict.fromkeys(sorted(needed, key=theory.places), 1.0) | shares
     systems = matching_systems(store, sorted(specifications))
     summary = {"word": word, "stress": stress, "specifications": len(specifications), "systems": len(systems.rows)}
     summary |= {"rankings": exact(count, theory), "match_probability": rounded(count / theory.ranking_count, 6)}
@@ -72,7 +65,7 @@ def ranked_analyses(store: Store, theory: Ranked, word: str, stress: str) -> Ans
         ),
         "systems": systems,
     }
-    return Answer(sections, notes)
+    return Answer(sections, [] if count else ["No ranking gives this word this stress."])
 
 
 def matching_systems(store: Store, specifications: list[int]) -> Table:

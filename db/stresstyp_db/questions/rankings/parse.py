@@ -83,8 +83,9 @@ def _tableau(theory: Ranked, word: str, ranking: Sequence[str], rivals: int) -> 
     candidates, places = theory.candidates(word), theory.places(ranking)
     return tableau_table(
         ranking,
-        [each.parse.accented(word) for each in candidates],
+        candidates,
         [[each.marks[place] for place in places] for each in candidates],
         f"{word} under {DOMINATES.join(ranking)}",
         rivals,
+        lambda candidate: candidate.parse.accented(word),
     )

@@ -32,9 +32,7 @@ def given_dominations(theory: Ranked, given: Settings) -> Dominations:
 
 def systems_allowing(store: Store, theory: Ranked, given: Settings) -> list[int]:
     """Those that some ranking with all these dominations gives."""
-    from stresstyp.typology.completions import completions
-
-    found = [each.specification for each in completions(theory, [], given_dominations(theory, given))]
+    found = theory.allowing(given_dominations(theory, given))
     query = "SELECT system_id FROM specifications WHERE id IN (SELECT value FROM json_each(:ids))"
     return store.column(query, ids=json.dumps(found))
 
