@@ -17,6 +17,7 @@ from stresstyp.theories.theory import PARAMETERS, Theory
 
 DEFAULT_SEED = 0
 PAPER_RUNS = 10
+MOST_BATCH_RUNS = 200
 
 
 @dataclass(frozen=True)
@@ -104,6 +105,15 @@ class Experiment:
         """A short label for each setting that is not the default."""
         defaults = {"learner": self.learner.name, **self.learner.defaults, "seed": DEFAULT_SEED}
         return {name: _label(name, value) for name, value in self._fields().items() if value != defaults.get(name)}
+
+    @property
+    def batch_runs(self) -> int:
+        """Runs in one unit of work. A low limit allows more, which share the cost of setting up their task."""
+        usual, shortening = (
+            self.learner.batch_runs,
+            self.learner.defaults["max_iterations"] / self.settings["max_iterations"],
+        )
+        return max(usual, min(int(usual * shortening), MOST_BATCH_RUNS))
 
     @property
     def default_name(self) -> str:

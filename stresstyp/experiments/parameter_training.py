@@ -13,6 +13,7 @@ from stresstyp.experiments.targets import SystemTarget, Target
 from stresstyp.experiments.tasks import specification_probabilities
 from stresstyp.experiments.training import Finals, Trainer
 from stresstyp.learners.kernels.compiled import Floats, Seeds
+from stresstyp.learners.kernels.likeliest import likeliest_systems
 from stresstyp.theories.parameters import Parametric
 from stresstyp.theories.theory import PARAMETERS
 from stresstyp.typology.systems import Typology
@@ -72,15 +73,12 @@ class ParameterTrainer(Trainer):
         specifications = outcomes.specifications.copy()
         probabilities = np.full(len(specifications), 1.0 if independent else np.nan)
         mixed = np.flatnonzero(((outcomes.grammars > 0) & (outcomes.grammars < 1)).any(axis=1) & independent)
-        for chances in self.specification_chances(outcomes.grammars[mixed]):
-            runs, mixed = mixed[: len(chances)], mixed[len(chances) :]
-            by_system = self.system_chances(chances).round(12)
-            likeliest, probabilities[runs] = by_system.argmax(axis=1), by_system.max(axis=1)
+        if len(mixed):
             # Input that cannot tell two systems apart leaves them tied. Taking the lower would call it always learned.
-            for row in np.flatnonzero(outcomes.converged[runs] & (probabilities[runs] <= 0.5)):
-                tied = np.flatnonzero(by_system[row] == by_system[row].max())
-                likeliest[row] = tied[int(seeds[runs[row]]) % len(tied)]
-            specifications[runs] = (chances * (system_ids == likeliest[:, np.newaxis] + 1)).argmax(axis=1)
+            choices = np.where(outcomes.converged, seeds, 0)[mixed]
+            specifications[mixed], probabilities[mixed] = likeliest_systems(
+                task.sets.layout, system_ids, outcomes.grammars[mixed], choices
+            )
         return Finals(
             system_ids[specifications].tolist(),
             probabilities.tolist(),

@@ -10,9 +10,11 @@ import numpy as np
 
 from stresstyp.experiments.tasks import Task
 from stresstyp.learners.kernels.compiled import Booleans, Floats, Integers
-from stresstyp.learners.kernels.match_sets import MatchSets, distinct_sets
+from stresstyp.learners.kernels.match_sets import MatchSets, Members, distinct_packed_sets, distinct_sets
 from stresstyp.phonology.outputs import Outputs
 from stresstyp.phonology.words import main_stress_only
+
+CELLS_AT_ONCE = 100_000
 
 
 class Tokens(NamedTuple):
@@ -27,6 +29,8 @@ class Tokens(NamedTuple):
 class Data(NamedTuple):
     """Every stress that some specification gives each word, by word and then by code. Each such pair is a datum."""
 
+    keys: Integers
+    """Each datum's word and code in one number, which rises."""
     words: Integers
     codes: Integers
     numbers: Integers
@@ -52,16 +56,26 @@ class Corpus:
             return self._data
 
     def _find_data(self) -> Data:
-        possible: list[Integers] = []
+        codes, patterns = self.outputs.codes, len(self.outputs.patterns)
+        rows, width = np.arange(len(codes))[:, np.newaxis], (len(codes) + 7) // 8
+        step = CELLS_AT_ONCE // max(len(codes), patterns) + 1
+        found: list[Integers] = []
 
-        def tables() -> Iterator[Booleans]:
-            for column in map(np.ascontiguousarray, self.outputs.codes.T):
-                possible.append(np.flatnonzero(np.bincount(column)))
-                yield column == possible[-1].astype(column.dtype)[:, np.newaxis]
+        def tables() -> Iterator[Members]:
+            for first in range(0, codes.shape[1], step):
+                block = codes[:, first : first + step]
+                keys = block + patterns * np.arange(block.shape[1])
+                possible = np.bincount(keys.ravel()) > 0
+                found.append(np.flatnonzero(possible) + patterns * first)
+                # Each row gives a word one stress, and so adds its bit to one of the word's sets.
+                places = ((possible.cumsum() - 1) * width)[keys] + (rows >> 3)
+                table = np.zeros(len(found[-1]) * width, np.uint8)
+                np.add.at(table, places.ravel(), (1 << (rows & 7)).astype(np.uint8).repeat(block.shape[1]))
+                yield table.reshape(-1, width)
 
-        sets, numbers = distinct_sets(self.sizes, self.rows, tables())
-        words = np.repeat(np.arange(len(possible)), list(map(len, possible)))
-        return Data(words, np.concatenate(possible), numbers, sets)
+        sets, numbers = distinct_packed_sets(self.sizes, self.rows, tables())
+        keys = np.concatenate(found)
+        return Data(keys, *np.divmod(keys, patterns), numbers, sets)
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +93,8 @@ def system_task(corpus: Corpus, specification: int, word_shares: Floats, noise: 
     """Learning what a specification does. A share `noise` of tokens has a random specification's stress."""
     data, audible = corpus.data, word_shares > 0
     own_codes = corpus.outputs.codes[corpus.rows[specification]]
-    heard = true_data = np.flatnonzero(data.codes == own_codes[data.words])[audible]
+    own_keys = np.arange(len(own_codes)) * len(corpus.outputs.patterns) + own_codes
+    heard = true_data = data.keys.searchsorted(own_keys[audible])
     shares = word_shares[audible]
     if noise:
         every = noise * word_shares[data.words] * (data.sets.volumes / len(corpus.rows))[data.numbers]

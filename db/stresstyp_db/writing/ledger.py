@@ -92,7 +92,7 @@ def missing_batches(
     for target in targets:
         have = set(store.column(_stored("repeat", target), name=name, runs=runs))
         missing = (number for number in range(1, runs + 1) if number not in have)
-        while repeats := list(islice(missing, experiment.learner.batch_runs)):
+        while repeats := list(islice(missing, experiment.batch_runs)):
             yield Batch(experiment.definition, target, repeats)
 
 

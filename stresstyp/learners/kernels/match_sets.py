@@ -51,11 +51,16 @@ class MatchSets:
 
 def distinct_sets(sizes: tuple[int, ...], rows: Integers, tables: Iterable[Booleans]) -> tuple[MatchSets, Integers]:
     """The sets in some [datum, row] tables, numbered as they first appear, and the set of each datum."""
+    return distinct_packed_sets(sizes, rows, (np.packbits(table, axis=1, bitorder="little") for table in tables))
+
+
+def distinct_packed_sets(
+    sizes: tuple[int, ...], rows: Integers, tables: Iterable[Members]
+) -> tuple[MatchSets, Integers]:
     numbers: dict[bytes, int] = {}
     sets: list[int] = []
     for table in tables:
-        packed = np.packbits(table, axis=1, bitorder="little")
-        sets += [numbers.setdefault(bits, len(numbers)) for bits in packed.view(f"V{packed.shape[1]}").ravel().tolist()]
+        sets += [numbers.setdefault(bits, len(numbers)) for bits in table.view(f"V{table.shape[1]}").ravel().tolist()]
     members = np.frombuffer(bytearray().join(numbers), np.uint8).reshape(len(numbers), -1)
     return MatchSets(sizes, rows, members), np.array(sets, np.int64)
 
