@@ -42,7 +42,16 @@ def _source_version(module: str) -> int:
     return zlib.crc32(b"".join(_sources(name)[0] for name in reached))
 
 
+class _CacheContents(caching.CompileResultCacheImpl):  # type: ignore[misc]
+    def reduce(self, result: Any) -> Any:
+        """Loading a helper's environment imports its module. Without constants it serves no purpose."""
+        *code, environments = super().reduce(result)
+        return *code, tuple(each for each in environments if each.consts)
+
+
 class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    _impl_class = _CacheContents
+
     def load_overload(self, signature: Any, context: Any) -> Any:
         """Numba's own first imports all that it can compile, SciPy too. Machine code needs only the allocator."""
         rtsys.initialize(context)

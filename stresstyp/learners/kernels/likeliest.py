@@ -5,8 +5,9 @@ import numpy as np
 from stresstyp.learners.kernels.compiled import Floats, Integers, Seeds, inlined, kernel
 from stresstyp.learners.kernels.layouts import Layout
 
-# Systems whose chances agree to twelve places are tied.
-PRECISION = 1e12
+PLACES = 12
+"""Systems whose chances agree to this many places are tied."""
+CHANCES_AT_ONCE = 1_000_000
 
 
 def likeliest_systems(layout: Layout, systems: Integers, grammars: Floats, choices: Seeds) -> tuple[Integers, Floats]:
@@ -14,10 +15,16 @@ def likeliest_systems(layout: Layout, systems: Integers, grammars: Floats, choic
 
     `systems` has the system of each specification. Each grammar's choice picks among systems that tie.
     """
+    volumes = np.bincount(systems)
     specifications, probabilities = np.empty(len(grammars), np.int64), np.empty(len(grammars))
-    scratch = np.empty(len(systems)), np.empty(systems.max() + 1)
-    _find(layout, systems, grammars, choices, scratch, specifications, probabilities)
-    return specifications, probabilities
+    step = CHANCES_AT_ONCE // volumes.max() + 1
+    scratch = np.empty(len(systems)), np.empty(len(volumes)), np.empty(min(step, len(grammars)) * volumes.max())
+    for runs in (slice(first, first + step) for first in range(0, len(grammars), step)):
+        _find(layout, systems, grammars[runs], choices[runs], scratch, specifications[runs])
+        # Stored chances depend, in their last place, on the order in which NumPy adds.
+        counts = volumes[systems[specifications[runs]]]
+        probabilities[runs] = np.add.reduceat(scratch[2][: counts.sum()], counts.cumsum() - counts)
+    return specifications, probabilities.round(PLACES)
 
 
 @inlined
@@ -33,17 +40,17 @@ def _expand(layout: Layout, grammar: Floats, chances: Floats) -> None:
 
 
 @inlined
-def _greatest(totals: Floats, choice: np.uint64) -> tuple[int, float]:
+def _greatest(totals: Floats, choice: np.uint64) -> int:
     most, ties = 0.0, 0
     for system in range(len(totals)):
-        totals[system] = np.rint(totals[system] * PRECISION)
+        totals[system] = np.rint(totals[system] * 10.0**PLACES)
         if totals[system] >= most:
             most, ties = totals[system], 1 + ties * (totals[system] == most)
     system, passed = -1, np.int64(choice % np.uint64(ties))
     while passed >= 0:
         system += 1
         passed -= totals[system] == most
-    return system, most / PRECISION
+    return system
 
 
 @kernel
@@ -52,19 +59,20 @@ def _find(
     systems: Integers,
     grammars: Floats,
     choices: Seeds,
-    scratch: tuple[Floats, Floats],
+    scratch: tuple[Floats, Floats, Floats],
     specifications: Integers,
-    probabilities: Floats,
 ) -> None:
-    chances, totals = scratch
+    """The last of `scratch` gets the chances of each chosen system's specifications, one run after another."""
+    (chances, totals, kept), count = scratch, 0
     for run in range(len(grammars)):
         _expand(layout, grammars[run], chances)
         for system in range(len(totals)):
             totals[system] = 0.0
         for specification in range(len(chances)):
             totals[np.uint64(systems[specification])] += chances[specification]
-        chosen, probabilities[run] = _greatest(totals, choices[run])
-        best = -1.0
+        chosen, best = _greatest(totals, choices[run]), -1.0
         for specification in range(len(chances)):
-            if systems[specification] == chosen and chances[specification] > best:
-                specifications[run], best = specification, chances[specification]
+            if systems[specification] == chosen:
+                kept[count], count = chances[specification], count + 1
+                if chances[specification] > best:
+                    specifications[run], best = specification, chances[specification]
