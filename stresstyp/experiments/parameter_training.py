@@ -38,8 +38,6 @@ class ParameterTrainer(Trainer):
         shares = inputs.word_shares(typology.theory.words)
         words = dict.fromkeys(word for word, _, _ in inputs.data) if inputs.data else shares
         self._corpus, self._shares = corpus_of(typology, tuple(words)), np.array(list(shares.values()))
-        self._by_system = np.argsort(typology.system_ids, kind="stable")
-        self._system_starts = np.searchsorted(typology.system_ids[self._by_system], np.unique(typology.system_ids))
 
     @property
     def labels(self) -> Sequence[str]:
@@ -65,7 +63,9 @@ class ParameterTrainer(Trainer):
 
     def system_chances(self, specification_chances: Floats) -> Floats:
         """Sum the last axis by system; system n is at n - 1."""
-        return np.add.reduceat(specification_chances[..., self._by_system], self._system_starts, axis=-1)
+        system_ids = self.typology.system_ids
+        order, starts = np.argsort(system_ids, kind="stable"), np.bincount(system_ids).cumsum()[:-1]
+        return np.add.reduceat(specification_chances[..., order], starts, axis=-1)
 
     def finals(self, target: Target, task: StressTask, outcomes: Outcomes, seeds: Seeds) -> Finals:
         """Where probabilities are not the whole grammar, the learner's own choice stands, with no probability."""
