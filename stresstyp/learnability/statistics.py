@@ -1,7 +1,9 @@
 """The statistics behind `report` and `compare`, computed from counts."""
 
 import math
-from collections.abc import Iterable, Sequence
+import sys
+from itertools import accumulate
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from statistics import NormalDist
 
@@ -45,17 +47,34 @@ def somers_d(groups: Iterable[tuple[int, int, int]]) -> float | None:
 
 @lru_cache(maxsize=4096)
 def fisher_p(first: tuple[int, int], second: tuple[int, int]) -> float:
-    """Fisher's two-sided exact test on two (successes, trials) pairs."""
-    from scipy.stats import fisher_exact
+    """Fisher's two-sided exact test on two (successes, trials) pairs. It spares `compare` SciPy's import."""
+    (observed, trials), others = first, second[1]
+    successes = observed + second[0]
+    commonest = (successes + 1) * (trials + 1) // (trials + others + 2)
+    # Each table's chance over the commonest's, outward from it until they end or are too small for a float.
+    chances = {commonest: 1.0}
+    own = commonest
+    while chances[own] > sys.float_info.min:
+        ratio = (trials - own) * (successes - own) / ((own + 1) * (others - successes + own + 1))
+        chances[own + 1], own = chances[own] * ratio, own + 1
+    own = commonest
+    while chances[own] > sys.float_info.min:
+        ratio = own * (others - successes + own) / ((trials - own + 1) * (successes - own + 1))
+        chances[own - 1], own = chances[own] * ratio, own - 1
+    bound = chances.get(observed, 0.0) * (1 + 1e-9)
+    return math.fsum(chance for chance in chances.values() if chance <= bound) / math.fsum(chances.values())
 
-    return float(fisher_exact([[successes, trials - successes] for successes, trials in (first, second)]).pvalue)
 
+def median_split(first: Mapping[int, int], second: Mapping[int, int]) -> tuple[tuple[int, int], tuple[int, int]]:
+    """For Mood's test: of each sample, how many values are low, and its size. A sample counts each value.
 
-def chance_of_so_few(first: tuple[int, int], second: tuple[int, int]) -> float:
-    """Fisher's one-sided test that the first rate is lower, for small counts. It spares `report` SciPy's import."""
-    successes, ways = first[0] + second[0], math.comb
-    fewer = sum(ways(first[1], own) * ways(second[1], successes - own) for own in range(first[0] + 1))
-    return fewer / ways(first[1] + second[1], successes)
+    Iterations are heavily tied, so the cut is wherever it comes nearest to halving the two samples together.
+    """
+    sizes = sum(first.values()), sum(second.values())
+    values = sorted(first.keys() | second.keys())
+    cuts = zip(*(accumulate(sample.get(value, 0) for value in values) for sample in (first, second)), strict=True)
+    below = min(cuts, key=lambda pair: abs(2 * sum(pair) - sum(sizes)))
+    return (below[0], sizes[0]), (below[1], sizes[1])
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

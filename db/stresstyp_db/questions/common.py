@@ -3,6 +3,8 @@
 from typing import Annotated
 
 from stresstyp.experiments.settings import JOBS
+from stresstyp.errors import named
+from stresstyp_db.answers import Table
 from stresstyp_db.declarations import Argument, OneOrMore, Option
 from stresstyp_db.questions.lookup import SystemName, typology_experiments
 
@@ -10,9 +12,19 @@ SYSTEM = Argument("An id, spec:N, or an attested language.", "SYSTEM", example="
 
 SystemArgument = Annotated[SystemName, SYSTEM]
 ExperimentOption = Annotated[str, Option("The experiment.", offers=typology_experiments)]
+ExperimentArgument = Annotated[str, Argument("An experiment.", offers=typology_experiments)]
+TopOption = Annotated[int | None, Option("Give only so many rows of each long table.", "N", low=1, on_screen=20)]
 ExperimentsArgument = Annotated[
     OneOrMore[str],
     Argument("The experiments. Default: all that have runs.", name="experiment", offers=typology_experiments),
 ]
 JobsOption = Annotated[int | None, Option(JOBS.help, low=JOBS.lowest, high=JOBS.highest)]
 SchedulerOption = Annotated[str | None, Option("Send the work to this dask.distributed scheduler.", "ADDRESS")]
+
+
+def first_rows(table: Table, top: int | None) -> Table:
+    if top is None or len(table.rows) <= top:
+        return table
+    note = f"Only the first {top:,} rows are shown. For more, use {named('top')}, or write them to a file."
+    title = table.title and f"{table.title} ({top:,} of {len(table.rows):,})"
+    return Table(table.columns, table.rows[:top], [*table.notes, note], title)

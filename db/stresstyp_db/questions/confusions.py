@@ -1,0 +1,54 @@
+"""What is each system mislearned as?"""
+
+from typing import Annotated
+
+from stresstyp_db.answers import Table, counted
+from stresstyp_db.declarations import Option, question
+from stresstyp_db.questions.attested import SourceOption, first_twins
+from stresstyp_db.questions.common import SYSTEM, ExperimentArgument, TopOption, first_rows
+from stresstyp_db.questions.lookup import SystemName, coverage_notes, find_experiment, find_systems, scores
+from stresstyp_db.store import Store
+
+COLUMNS = (
+    *("system_id", "rival", "runs", "of", "percent", "converged", "probability", "twins"),
+    *("p_volume", "rival_p_volume", "description", "rival_description"),
+)
+
+
+@question
+def confusions(
+    store: Store,
+    experiment: ExperimentArgument,
+    *,
+    system: Annotated[
+        SystemName | None, Option("Only this target: an id, spec:N or a language.", "SYSTEM", example=SYSTEM.example)
+    ] = None,
+    source: SourceOption = None,
+    top: TopOption = None,
+) -> Table:
+    """List what each system is mislearned as: the likeliest system under a run's final grammar, if it is another.
+
+    The commonest confusions come first.
+    """
+    stored = find_experiment(store, experiment)
+    scored, twins = scores(store, stored.name), first_twins(store)
+    targets = scored.keys() if system is None else scored.keys() & set(find_systems(store, system, source))
+    facts = {row[0]: row[1:] for row in store.rows("SELECT id, p_volume, description FROM systems")}
+    query = """SELECT final_system_id, count(*), sum(converged), round(avg(final_probability), 3) FROM runs
+        WHERE experiment = :name AND system_id = :target AND final_system_id IS NOT system_id GROUP BY 1"""
+    rows = []
+    for target in sorted(each for each in targets if scored[each].learned < scored[each].runs):
+        (volume, description), total = facts[target], scored[target].runs
+        for rival, runs, *outcome in store.rows(query, name=stored.name, target=target):
+            rival_volume, rival_description = facts.get(rival, (None, "no system of this theory"))
+            counts = runs, total, round(100 * runs / total, 1), *outcome, twins.get(rival) == twins[target]
+            rows.append((target, rival, *counts, volume, rival_volume, description, rival_description))
+    rows.sort(key=lambda row: -row[2] / row[3])
+    failed, astray = sum(scored[each].runs - scored[each].learned for each in targets), sum(row[2] for row in rows)
+    notes = [
+        f"Of {counted(failed, 'run')} that did not learn, {astray:,} ended elsewhere, and {failed - astray:,} favoured "
+        "the target without passing the test."
+    ]
+    if any(row[6] is not None and row[6] < 0.5 for row in rows):
+        notes.append("probability is the rival's mean under those runs' grammars. Where it is low, they settled on nothing.")
+    return first_rows(Table(COLUMNS, rows, [*notes, *coverage_notes(store, stored, scored)]), top)

@@ -1,0 +1,118 @@
+"""Which systems survive being learned over and over?"""
+
+from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
+from typing import TYPE_CHECKING, Annotated, NamedTuple
+
+from stresstyp.errors import StresstypError
+from stresstyp.learnability.statistics import rounded
+from stresstyp.theories.parameters import Parametric
+from stresstyp_db.answers import Answer, Table, counted
+from stresstyp_db.declarations import Option, question
+from stresstyp_db.questions.attested import SourceOption, attestations, best_matches, match_notes, witnesses
+from stresstyp_db.questions.common import ExperimentArgument, TopOption, first_rows
+from stresstyp_db.questions.lookup import Stored, coverage_notes, find_experiment, scores
+from stresstyp_db.questions.predictors import SYSTEMS, CountOption, Predictor, learning_predictors, predictor_table
+from stresstyp_db.questions.stored_theory import theory_of
+from stresstyp_db.store import Store, quoted_name
+
+if TYPE_CHECKING:
+    from stresstyp.learnability.evolution import Floats
+
+GENERATIONS = Option("How many times the language is handed on.", "N", low=1, high=1000)
+VOLUME, UNIFORM = "volume", "uniform"
+
+
+class Evolved(NamedTuple):
+    start: dict[int, float]
+    predictor: Predictor
+    """Its values are the systems' shares at the end."""
+    notes: list[str]
+
+
+@question
+def evolve(
+    store: Store,
+    experiment: ExperimentArgument,
+    *,
+    generations: Annotated[int, GENERATIONS] = 10,
+    start: Annotated[str, Option("The first generation's shares.", "SHARES", choices=(VOLUME, UNIFORM))] = VOLUME,
+    count: CountOption = SYSTEMS,
+    source: SourceOption = None,
+    top: TopOption = None,
+) -> Answer:
+    """Hand languages down through generations of an experiment's learners, and give each system's share at the end.
+
+    Each child's language is drawn from the final grammar of a stored run on its parent's system.
+    """
+    stored = find_experiment(store, experiment)
+    if obstacle := obstacle_to_evolving(store, stored):
+        raise StresstypError(obstacle, "experiment")
+    first, predictor, notes = evolved(store, stored, generations, start)
+    matches, languages = best_matches(attestations(store, source)), witnesses(store, source)
+    families, shares = witnesses(store, source, by_family=True), predictor.values
+    rows = [
+        (
+            *(system, rounded(shares[system]), rounded(first[system]), volume),
+            *(len(languages.get(system, ())), len(families.get(system, ())), matches.get(system), description),
+        )
+        for system, volume, description in store.rows("SELECT id, p_volume, description FROM systems ORDER BY id")
+    ]
+    rows.sort(key=lambda row: -row[1])
+    columns = ("system_id", "share", "start", "p_volume", "languages", "families", "match", "description")
+    table = Table(columns, rows, match_notes(matches.values()), f"Shares after {counted(generations, 'generation')}")
+    predictors = predictor_table(store, [*learning_predictors(store, stored.name), predictor], source, count)
+    notes += coverage_notes(store, stored, scores(store, stored.name))
+    return Answer({"shares": first_rows(table, top), "predictors": predictors}, notes)
+
+
+def obstacle_to_evolving(store: Store, stored: Stored) -> str | None:
+    if stored.experiment.learner.is_guest_of(theory_of(store)):
+        return (
+            f"{stored.name} learns rankings, which do not cover this theory's typology. "
+            "Run it on a theory of constraints, such as tesar-smolensky."
+        )
+    ran, total = len(scores(store, stored.name)), store.value("SELECT count(*) FROM systems")
+    if ran < total:
+        return (
+            f"{stored.name} covers {ran:,} of {total:,} systems, and a child may grow up to speak any of them. "
+            "Repeat the command that ran it, without filters."
+        )
+    return None
+
+
+def evolved(store: Store, stored: Stored, generations: int, start: str = VOLUME) -> Evolved:
+    from stresstyp.learnability.evolution import Transitions
+
+    weights = [volume if start == VOLUME else 1 for volume in store.column("SELECT p_volume FROM systems ORDER BY id")]
+    shares = Transitions.of(_children(store, stored.name, len(weights))).after(generations, weights)
+    notes = []
+    if store.value("SELECT final_probability IS NULL FROM runs WHERE experiment = :name LIMIT 1", name=stored.name):
+        notes.append(f"The runs of {stored.name} keep no probabilities, so each child has its run's likeliest system.")
+    if (lost := 1 - float(shares.sum())) > 1e-9:
+        notes.append(f"A share of {rounded(lost, 3)} has left the typology, with grammars that give none of its systems.")
+    total, name = sum(weights), f"share after {counted(generations, 'generation')}"
+    first = {system: weight / total for system, weight in enumerate(weights, 1)}
+    return Evolved(first, Predictor(stored.name, name, dict(enumerate(shares.tolist(), 1))), notes)
+
+
+def _children(store: Store, experiment: str, systems: int) -> "Iterator[tuple[int, Floats]]":
+    """For each system, from 0, the chance of each system among its learners. Its runs weigh equally."""
+    import numpy as np
+
+    from stresstyp.learnability.evolution import specification_chances
+
+    theory = theory_of(store)
+    space = theory.space if isinstance(theory, Parametric) else None
+    chances = "".join(f", {quoted_name(column)}" for column in (space.probability_columns if space else ()))
+    query = f"""SELECT system_id, coalesce(final_system_id, 0), final_probability {chances} FROM runs
+        WHERE experiment = :name ORDER BY system_id"""
+    system_of = np.array(store.column("SELECT system_id FROM specifications ORDER BY id"))
+    for parent, own in groupby(store.execute(query, name=experiment), itemgetter(0)):
+        runs = np.array(list(own), np.float64)
+        if space and not np.isnan(runs).any():
+            children = np.bincount(system_of, specification_chances(space, runs[:, 3:]), systems + 1)
+        else:
+            children = np.bincount(runs[:, 1].astype(np.intp), minlength=systems + 1).astype(np.float64)
+        yield parent - 1, children[1:] / len(runs)

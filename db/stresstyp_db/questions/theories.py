@@ -1,0 +1,181 @@
+"""Which theory fits the world's languages?"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from typing import Annotated
+
+from stresstyp.attestation.names import languages_named
+from stresstyp.attestation.records import ATTESTING, COMPATIBLE, NO_MATCH
+from stresstyp.errors import NotFoundError, StresstypError, did_you_mean
+from stresstyp.theories.parameters import Parametric
+from stresstyp_db.answers import Answer, Table
+from stresstyp_db.declarations import Argument, OneOrMore, Option, listed, question
+from stresstyp_db.locations import checked_theory_name, theories_beside
+from stresstyp_db.opening import open_store
+from stresstyp_db.questions.attested import (
+    IN_SOURCES,
+    SourceOption,
+    Sources,
+    attestations,
+    listed_languages,
+    match_notes,
+    select_in,
+)
+from stresstyp_db.questions.common import TopOption, first_rows
+from stresstyp_db.questions.coverage import Attested, coverage_table, shared_patterns
+from stresstyp_db.questions.lookup import scores, specifications_of, total_score, typology_experiments
+from stresstyp_db.questions.overlap import overlap
+from stresstyp_db.questions.stored_theory import theory_of
+from stresstyp_db.store import Store, quoted_name
+
+TheoriesArgument = Annotated[
+    OneOrMore[str],
+    Argument(
+        "The theories. Default: all that are built beside this database.",
+        "THEORY",
+        name="name",
+        label="Theories",
+        offers=lambda store: theories_beside(store.path),
+    ),
+]
+LANGUAGE_COLUMNS = (
+    *("language", "source", "theory", "match", "fitting", "system_id"),
+    *("word", "language_stress", "system_stress", "parse", "analysis", "description", "note"),
+)
+EXAMPLE_LENGTH = 7
+
+
+@question
+def theories(
+    store: Store,
+    names: TheoriesArgument = None,
+    *,
+    language: Annotated[
+        str | None, Option("Show instead each theory's analysis of this language, or its nearest miss.", example="Garawa")
+    ] = None,
+    source: SourceOption = None,
+    top: TopOption = None,
+) -> Answer:
+    """Compare theories on the languages that they cover and the systems that they overgenerate.
+
+    For two theories it also lists the systems that they share, and those that only one has.
+    """
+    with built_theories(store, names) as stores:
+        if language is not None:
+            return Answer({"language": _language(stores, language, source)})
+        patterns, notes = shared_patterns(stores, source)
+        details = {"patterns": _patterns(list(stores), patterns), "success": _success(stores, patterns)}
+        details |= overlap(stores, patterns) if len(stores) == 2 else {}
+        if len(stores) == 1 and not listed(names):
+            notes.append("Only one theory is built here. Add another, as with: stresstyp build --theory hayes")
+        shown = {name: first_rows(table, top) for name, table in details.items()}
+        return Answer({"coverage": coverage_table(stores, patterns), **shown}, notes, hides_empty=True)
+
+
+@contextmanager
+def built_theories(store: Store, names: OneOrMore[str]) -> Iterator[dict[str, Store]]:
+    """The databases of these theories, by name. The given one stands for its theory, whatever its file is called."""
+    with ExitStack() as stack:
+        beside = {name: open_store(path, name) for name, path in theories_beside(store.path).items()}
+        own = {} if beside and store.is_blank() and not store.theory_name else {store.value("SELECT name FROM theory"): store}
+        built = {name: each for name, each in beside.items() if not (own and each.path.samefile(store.path))} | own
+        chosen = dict.fromkeys(map(checked_theory_name, listed(names)))
+        for name in chosen.keys() - built.keys():
+            hint = did_you_mean(name, built) or f" Make it with: stresstyp build --theory {name}"
+            raise NotFoundError(f"No theory '{name}' is built beside {store.path}.{hint}", "names")
+        stores = {}
+        for name in chosen or [*(name for name in beside if name in built), *own]:
+            each = built[name] if name in own or name in stores else stack.enter_context(built[name])
+            # An interrupted build leaves an empty file.
+            if chosen or not each.is_blank():
+                stores[name] = each
+        yield stores or {store.value("SELECT name FROM theory"): store}
+
+
+def _patterns(names: list[str], patterns: list[Attested]) -> Table:
+    rows = [
+        (each.name, len(each.languages), each.weights, *(fit.match for fit in each.fits.values())) for each in patterns
+    ]
+    notes = match_notes(fit.match for each in patterns for fit in each.fits.values())
+    return Table(("pattern", "languages", "weights", *names), rows, notes, "Each attested pattern's match in each theory")
+
+
+def _success(stores: Mapping[str, Store], patterns: list[Attested]) -> Table:
+    scored = {t: {name: scores(store, name) for name in typology_experiments(store)} for t, store in stores.items()}
+    rows = []
+    for pattern in patterns:
+        for theory, (match, systems) in pattern.fits.items():
+            for experiment, by_system in scored[theory].items():
+                if match in ATTESTING and all(system in by_system for system in systems):
+                    own = [by_system[system] for system in systems]
+                    percent = round(100 * sum(score.learned / score.runs for score in own) / len(own), 1)
+                    where = theory, match, " ".join(map(str, systems)), experiment
+                    rows.append((pattern.name, len(pattern.languages), *where, *total_score(own).success, percent))
+    columns = ("pattern", "languages", "theory", "match", "systems", "experiment", "learned", "runs", "percent")
+    notes = ["For twins, percent is the mean of their rates of success."] * any(" " in row[4] for row in rows)
+    return Table(columns, rows, notes, "Success on the attested patterns")
+
+
+def _language(stores: Mapping[str, Store], name: str, sources: Sources) -> Table:
+    chosen = {}
+    for theory, store in stores.items():
+        # A source of annotations is in one theory's database only.
+        here = [each for each in listed(sources) if each in store.column("SELECT name FROM sources")]
+        if here or not listed(sources):
+            chosen[theory] = here
+    if unknown := set(listed(sources)).difference(*chosen.values()):
+        raise StresstypError(f"No theory's database has a source '{min(unknown)}'.", "source")
+    known = {
+        language
+        for theory, own in chosen.items()
+        for relation in ("attestations", "gaps")
+        for language in listed_languages(stores[theory], relation, own)
+    }
+    if not (spellings := languages_named(name, known)):
+        hint = did_you_mean(name, sorted(known))
+        raise NotFoundError(f"No language '{name}' is listed.{hint} stresstyp languages lists those stored.", "language")
+    rows = [row for theory, own in chosen.items() for row in _accounts(theory, stores[theory], spellings, own)]
+    rows.sort(key=lambda row: row[:2])
+    matches = [row[3] for row in rows]
+    notes = match_notes(matches)
+    notes += ["Of the systems that are compatible, that of the largest P-volume is shown."] * (COMPATIBLE in matches)
+    notes += ["Where the match is none, the system is the nearest, and it errs on the word."] * (NO_MATCH in matches)
+    return Table(LANGUAGE_COLUMNS, rows, notes, f"{name} in each theory")
+
+
+def _accounts(theory: str, store: Store, spellings: set[str], sources: Sources) -> Iterator[tuple[object, ...]]:
+    volumes = dict(store.rows("SELECT id, p_volume FROM systems"))
+    fits = defaultdict(list)
+    for system, language, source, match, note, _ in attestations(store, sources, True, spellings):
+        fits[language, source, match, note].append(system)
+    for (language, source, match, note), systems in fits.items():
+        for system in systems if match in ATTESTING else [max(systems, key=volumes.__getitem__)]:
+            word, stress, *analysis = _analysis(store, system, None)
+            yield language, source, theory, match, len(systems), system, word, None, stress, *analysis, note
+    query = f"""SELECT language, source, nearest_system_id, word, language_stress, system_stress, note FROM gaps
+        WHERE {IN_SOURCES} ORDER BY number"""
+    for language, source, system, word, theirs, ours, note in select_in(store, query, sources):
+        if language in spellings:
+            analysis = [None] * 3 if system is None else list(_analysis(store, system, word or "")[2:])
+            yield language, source, theory, NO_MATCH, 0, system, word, theirs, ours, *analysis, note
+
+
+def _analysis(store: Store, system: int, word: str | None) -> tuple[str | None, ...]:
+    """A word with its stress and its parse, the grammar that gives them, and the system's description."""
+    theory = theory_of(store)
+    specification = theory.plainest(specifications_of(store, system))
+    if word is None:
+        query = """SELECT form FROM words ORDER BY form LIKE '%CVV%' OR form LIKE '%CVC%', abs(length - :length), id
+            LIMIT 1"""
+        word = store.value(query, length=EXAMPLE_LENGTH)
+    query = "SELECT stress, parse FROM outputs WHERE specification_id = :id AND word = :word"
+    output = next(iter(store.rows(query, id=specification, word=word)), (None, None))
+    if isinstance(theory, Parametric):
+        settings = theory.space.settings(specification)
+        rows = store.table(f"SELECT {', '.join(map(quoted_name, settings))} FROM analyses WHERE system_id = :id", id=system)
+        widest = next(row for row in rows.records() if all(row[name] in (None, settings[name]) for name in settings))
+        grammar = " ".join(f"{name}={value}" for name, value in widest.items() if value is not None)
+    else:
+        grammar = store.value("SELECT ranking FROM specifications WHERE id = :id", id=specification)
+    return word, *output, grammar, store.value("SELECT description FROM systems WHERE id = :id", id=system)
