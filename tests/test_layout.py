@@ -42,6 +42,8 @@ def test_migrations_never_import_todays_code():
         "diff 1 2",
         "analyses LL 10",
         "report",
+        "compare edpl random",
+        "theories",
         "sql FROM\truns",
     ],
 )

@@ -16,11 +16,13 @@ from stresstyp_db.answers import Answer, Table
 from stresstyp_db.declarations import Declaration, declaration_of
 from stresstyp_db.declarations.wording import reworded
 from stresstyp_db.opening import open_store
-from stresstyp_db.presentation.plots import curve, hasse, outcomes
+from stresstyp_db.presentation.plots import curve, hasse, outcomes, sweep, typological
 from stresstyp_db.questions import (
     analyses,
     compare,
+    confusions,
     diff,
+    evolve,
     experiments,
     identify,
     languages,
@@ -34,6 +36,7 @@ from stresstyp_db.questions import (
     show,
     sql,
     systems,
+    theories,
     triggers,
     why,
 )
@@ -143,6 +146,9 @@ class Database:
     why = _method(why.why)
     report = _method(report.report)
     compare = _method(compare.compare)
+    confusions = _method(confusions.confusions)
+    evolve = _method(evolve.evolve)
+    theories = _method(theories.theories)
     traps = _method(traps.traps)
     triggers = _method(triggers.triggers)
 
@@ -169,3 +175,7 @@ class Database:
     plot_types = _method(outcomes.plot_types)
     plot_volume = _method(outcomes.plot_volume)
     plot_iterations = _method(outcomes.plot_iterations)
+    plot_sweep = _method(sweep.plot_sweep)
+    plot_confusions = _method(typological.plot_confusions)
+    plot_predictors = _method(typological.plot_predictors)
+    plot_theories = _method(typological.plot_theories)

@@ -2,9 +2,9 @@
 
 import math
 import sys
-from itertools import accumulate
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import accumulate
 from statistics import NormalDist
 
 Z_95 = NormalDist().inv_cdf(0.975)

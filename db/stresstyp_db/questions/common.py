@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from stresstyp.experiments.settings import JOBS
 from stresstyp.errors import named
+from stresstyp.experiments.settings import JOBS
 from stresstyp_db.answers import Table
 from stresstyp_db.declarations import Argument, OneOrMore, Option
 from stresstyp_db.questions.lookup import SystemName, typology_experiments
@@ -26,5 +26,6 @@ def first_rows(table: Table, top: int | None) -> Table:
     if top is None or len(table.rows) <= top:
         return table
     note = f"Only the first {top:,} rows are shown. For more, use {named('top')}, or write them to a file."
-    title = table.title and f"{table.title} ({top:,} of {len(table.rows):,})"
-    return Table(table.columns, table.rows[:top], [*table.notes, note], title)
+    table.title, table.notes = table.title and f"{table.title} ({top:,} of {len(table.rows):,})", [*table.notes, note]
+    del table.rows[top:]
+    return table

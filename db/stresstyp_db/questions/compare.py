@@ -23,10 +23,11 @@ def compare(
     a: Annotated[str, Argument("An experiment.", label="Experiment a", offers=typology_experiments)],
     b: Annotated[str, Argument("Another.", label="Experiment b", offers=typology_experiments)],
     alpha: Annotated[
-        float, Option("The chance of any false alarm to allow, for each of the two.", "P", low=0, high=1, exclusive=True)
+        float,
+        Option("The chance of any false alarm to allow, for each of the two.", "P", low=0, high=1, exclusive=True),
     ] = 0.05,
 ) -> Table:
-    """List the systems on which two experiments differ in success or in speed, by exact tests under Holm's correction."""
+    """List the systems on which two experiments differ in success or speed, by exact tests and Holm's correction."""
     with at_fault("a"):
         first = find_experiment(store, a)
     with at_fault("b"):

@@ -50,5 +50,7 @@ def confusions(
         "the target without passing the test."
     ]
     if any(row[6] is not None and row[6] < 0.5 for row in rows):
-        notes.append("probability is the rival's mean under those runs' grammars. Where it is low, they settled on nothing.")
+        notes.append(
+            "probability is the rival's mean under those runs' grammars. Where it is low, they settled on nothing."
+        )
     return first_rows(Table(COLUMNS, rows, [*notes, *coverage_notes(store, stored, scored)]), top)

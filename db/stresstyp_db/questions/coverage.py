@@ -41,7 +41,8 @@ class Attested(NamedTuple):
 def shared_patterns(stores: Mapping[str, Store], sources: Sources) -> tuple[list[Attested], list[str]]:
     """The patterns of the entries that every database holds, commonest first; and what was left out."""
     query = f"""SELECT language, fingerprint, pattern, weights, match, system_ids FROM entries
-        JOIN sources ON name = source WHERE {IN_SOURCES} AND (:chosen OR kind = '{ACCEPTORS}') ORDER BY source, number"""
+        JOIN sources ON name = source WHERE {IN_SOURCES} AND (:chosen OR kind = '{ACCEPTORS}')
+        ORDER BY source, number"""
     held, notes = {}, []
     for theory, store in stores.items():
         try:
@@ -52,7 +53,7 @@ def shared_patterns(stores: Mapping[str, Store], sources: Sources) -> tuple[list
         if unknown := sum(row[1] is None for row in rows):
             notes.append(
                 f"Left out of {theory}: {counted(unknown, 'entry', 'entries')} with no stored pattern. An annotation "
-                "names a system of one theory, and acceptors imported by version 1 must be imported again."
+                "names a system of one theory, and acceptors imported by version 0.1 must be imported again."
             )
     common = set.intersection(*map(set, held.values()))
     if not common:
@@ -92,7 +93,7 @@ def coverage_table(stores: Mapping[str, Store], patterns: list[Attested]) -> Tab
         + f" Some theory covers {amount(by_any)}, and all of them {amount(by_all)}." * (len(stores) > 1),
         "A theory covers a pattern if any system fits it, on that theory's own words. attested and both shares count "
         "twins once, and leave out matches that are only compatible.",
-        "bits is the mean, over the languages that all cover, of -log2 of the share of the volume that fits a language; "
+        "bits is the mean, over the languages that all cover, of -log2 of the share of the volume that fits one; "
         "bits_uniform takes the share of the systems. Fewer is better.",
     ]
     return Table(COLUMNS, rows, notes, "Coverage")

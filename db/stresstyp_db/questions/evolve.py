@@ -91,7 +91,9 @@ def evolved(store: Store, stored: Stored, generations: int, start: str = VOLUME)
     if store.value("SELECT final_probability IS NULL FROM runs WHERE experiment = :name LIMIT 1", name=stored.name):
         notes.append(f"The runs of {stored.name} keep no probabilities, so each child has its run's likeliest system.")
     if (lost := 1 - float(shares.sum())) > 1e-9:
-        notes.append(f"A share of {rounded(lost, 3)} has left the typology, with grammars that give none of its systems.")
+        notes.append(
+            f"A share of {rounded(lost, 3)} has left the typology, with grammars that give none of its systems."
+        )
     total, name = sum(weights), f"share after {counted(generations, 'generation')}"
     first = {system: weight / total for system, weight in enumerate(weights, 1)}
     return Evolved(first, Predictor(stored.name, name, dict(enumerate(shares.tolist(), 1))), notes)

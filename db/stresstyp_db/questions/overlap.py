@@ -41,7 +41,9 @@ def overlap(stores: Mapping[str, Store], patterns: list[Attested]) -> dict[str, 
             only += [(*key, facts[key][0], languages[key], matches.get(key), facts[key][1]) for key in keys]
     shared.sort(key=lambda row: -row[2])
     only.sort(key=lambda row: (-row[3], -row[2]))
-    notes.append(f"On the {counted(len(common), 'word')} that both have, they share {counted(len(shared), 'pattern')}.")
+    notes.append(
+        f"On the {counted(len(common), 'word')} that both have, they share {counted(len(shared), 'way')} to stress."
+    )
     for theory, rival in ((one, other), (other, one)):
         own = sum(theory in each for each in behaviours.values())
         gained = [each for each in patterns if each.fits[theory].systems and not each.fits[rival].systems]

@@ -39,7 +39,7 @@ class Predictor(NamedTuple):
 
 
 def learning_predictors(store: Store, experiment: str, repeats: int | None = None) -> list[Predictor]:
-    """Success, and speed: the mean of log iterations, negated, in which a run that did not learn counts at the limit."""
+    """Success, and speed: the mean of -log iterations, in which a run that did not learn counts at the limit."""
     limit = store.value("SELECT max_iterations FROM experiments WHERE name = :name", name=experiment)
     query = f"""SELECT system_id, iterations, sum(runs), sum(learned) FROM {tallied(repeats)}
         GROUP BY 1, 2 HAVING sum(runs)"""
@@ -89,10 +89,11 @@ def _shown(found: Area) -> list[float | None]:
 
 
 def _notes(table: Table, tests: list[Significance], count: str) -> list[str]:
-    better = "is attested and the other is not" if count == SYSTEMS else f"has more {count}"
+    better = "an attested unit" if count == SYSTEMS else f"a unit with more {count}"
+    worse = "an unattested one" if count == SYSTEMS else "one with fewer"
     notes = [
-        "A unit is a system with its twins and mirror images. auc is the chance that of two units the one that "
-        f"{better} has the higher predictor, with a 95% interval; 0.5 is no link."
+        "A unit is a system with its twins and mirror images. auc is the chance that "
+        f"{better} has a higher predictor than {worse}, with a 95% interval; 0.5 is no link."
     ]
     if not table.column("attested")[0]:
         notes.append("No system is attested in these sources, so nothing can be predicted.")

@@ -1,27 +1,32 @@
 """The tables of Nazarov & Jarosz (2021), computed from whatever is stored."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import Annotated, Any, NamedTuple
 
+from stresstyp.attestation.records import EXACT
 from stresstyp.errors import at_fault
-from stresstyp.learnability.statistics import chance_of_so_few, median_of_counts, rounded, somers_d, wilson_interval
+from stresstyp.learnability.statistics import median_of_counts, somers_d, wilson_interval
+from stresstyp.theories.parameters import Parametric
 from stresstyp_db.answers import Answer, Table, counted
 from stresstyp_db.declarations import OneOrMore, listed, question
-from stresstyp_db.questions.attested import attested_systems
+from stresstyp_db.questions.attested import SourceOption, Sources, attestations, best_matches, first_twins
 from stresstyp_db.questions.common import ExperimentsArgument
+from stresstyp_db.questions.evolve import GENERATIONS, evolved, obstacle_to_evolving
 from stresstyp_db.questions.experiments import learning_times
 from stresstyp_db.questions.lookup import (
     Score,
     coverage_notes,
     find_experiment,
     scores,
+    tallied,
     total_score,
     typology_experiments,
     word_list_experiments,
 )
+from stresstyp_db.questions.predictors import SYSTEMS, CountOption, learning_predictors, predictor_table
 from stresstyp_db.questions.stored_theory import theory_of
-from stresstyp_db.store import Store
+from stresstyp_db.store import Store, quoted_name
 
 RATE_COLUMNS = ("percent", "ci_low", "ci_high", "published")
 INTERVALS = "percent is the share learned, and ci_low and ci_high bound its 95% Wilson interval."
@@ -62,12 +67,32 @@ def scored_experiments(store: Store, names: OneOrMore[str]) -> list[Scored]:
     return found
 
 
-SECTIONS = ("p_volumes", "success", "iterations", "somers_d", "types", "edge_classes", "attested", "attestation_test")
+GenerationsOption = Annotated[
+    int | None, GENERATIONS._replace(help="Add to the predictors each system's share after so many generations.")
+]
+SECTIONS = (
+    "p_volumes",
+    "success",
+    "iterations",
+    "somers_d",
+    "types",
+    "edge_classes",
+    "settings",
+    "attested",
+    "predictors",
+)
 
 
 @question
-def report(store: Store, experiments: ExperimentsArgument = None) -> Answer:
-    """Compute the paper's tables from the stored runs, and test its closing claim.
+def report(
+    store: Store,
+    experiments: ExperimentsArgument = None,
+    *,
+    source: SourceOption = None,
+    count: CountOption = SYSTEMS,
+    generations: GenerationsOption = None,
+) -> Answer:
+    """Compute the paper's tables from the stored runs, and test whether learning predicts attestation.
 
     Published figures stand beside those of experiments that have the paper's settings.
     """
@@ -89,13 +114,14 @@ def report(store: Store, experiments: ExperimentsArgument = None) -> Answer:
     volumes = {system: volume for system, volume, _, _ in facts}
     types = {system: kind or "any" for system, _, kind, _ in facts}
     edges = {system: f"{kind} {edge}" for system, _, kind, edge in facts if edge}
-    attested = attested_systems(store)
+    attested = best_matches(attestations(store, source))
     sections = {
         "success": _success(scored),
         "iterations": _iterations(store, scored),
         "somers_d": _somers_d(scored, volumes),
         "types": split_rates(scored, types, "type", "types", _title("Success by type", 4)),
         "edge_classes": split_rates(scored, edges, "class", "edge_classes", _title("Success by edge class", 5)),
+        "settings": _settings(store, scored),
         "attested": split_rates(
             scored,
             {s: types[s] for s in attested},
@@ -103,14 +129,20 @@ def report(store: Store, experiments: ExperimentsArgument = None) -> Answer:
             "attested",
             _title("Success on attested systems", 6),
         ),
-        "attestation_test": _attestation_test(scored, attested),
+        "predictors": predictors_of(store, scored, source, count, generations),
     }
     theory = theory_of(store)
     if not theory.types:
         del sections["types"], sections["edge_classes"]
+    if not isinstance(theory, Parametric):
+        del sections["settings"]
+    exact, twins = list(attested.values()).count(EXACT), first_twins(store)
     sections["attested"].notes.append(
-        f"{len(attested)} systems are attested in the stored sources."
-        + " Nazarov & Jarosz's 48 came from another survey." * bool(theory.published())
+        f"{len(attested)} systems are attested: {exact} exactly, and {len(attested) - exact} only as "
+        "weight-unspecified twins. This table alone counts both twins; counted once, there are "
+        f"{len({twins[system] for system in attested})}."
+        + " Nazarov & Jarosz's 48 came from another survey."
+        * bool(theory.published())
     )
     for table in sections.values():
         table.notes += [note for experiment in scored for note in experiment.notes]
@@ -198,21 +230,45 @@ def split_rates(
     return Table(("experiment", column, "systems", *Score._fields, *RATE_COLUMNS), rows, [INTERVALS], title)
 
 
-def _attestation_test(experiments: list[Scored], attested: set[int]) -> Table:
-    criteria: dict[str, Callable[[Score], bool]] = {
-        "never learned": lambda score: score.learned == 0,
-        "failed at least once": lambda score: score.learned < score.runs,
-    }
+def _settings(store: Store, experiments: list[Scored]) -> Table:
+    """Each setting's systems are those that need it, since one that can do without it says nothing about it."""
+    theory = theory_of(store)
+    needing: dict[tuple[str, str], list[int]] = {}
+    for name, values, _ in theory.space.parameters if isinstance(theory, Parametric) and experiments else ():
+        needing |= {(name, value): [] for value in values}
+        column = quoted_name(name)
+        query = f"SELECT system_id, min({column}) FROM specifications GROUP BY 1 HAVING min({column}) = max({column})"
+        for system, value in store.rows(query):
+            needing[name, value].append(system)
     rows = []
-    for name, by_system, *_ in experiments:
-        for label, is_hard in criteria.items():
-            hard = {system for system, score in by_system.items() if is_hard(score)}
-            counts = [(len(group & attested), len(group)) for group in (hard, by_system.keys() - hard)]
-            p = rounded(chance_of_so_few(counts[0], counts[1]), 3) if counts[0][1] and counts[1][1] else None
-            rows.append((name, label, *counts[0], *counts[1], p))
-    note = (
-        "p is Fisher's exact test over systems, one-sided, of the claim that hard systems are less often attested. "
-        "Twin and mirror systems are not independent, so it overstates the evidence."
-    )
-    columns = ("experiment", "hard_means", "hard_attested", "hard", "others_attested", "others", "p")
-    return Table(columns, rows, [note], "Attestation of the systems that are hard to learn")
+    for name, by_system, _, _, repeats in experiments:
+        times = defaultdict(list)
+        query = f"SELECT system_id, iterations, sum(learned) FROM {tallied(repeats)} GROUP BY 1, 2 HAVING sum(learned)"
+        for system, iterations, runs in store.execute(query, name=name):
+            times[system].append((iterations, runs))
+        for setting, systems in needing.items():
+            if members := [system for system in systems if system in by_system]:
+                total = total_score(map(by_system.__getitem__, members))
+                median = median_of_counts(sorted(each for system in members for each in times[system]))
+                rows.append((name, *setting, len(members), *total, *_rate(*total.success, None)[:3], median))
+    columns = ("experiment", "parameter", "value", "systems", *Score._fields, *RATE_COLUMNS[:3], "median_iterations")
+    note = "A system needs a setting if all its specifications have it. Most need several, so the rows overlap."
+    return Table(columns, rows, [INTERVALS, note], "Difficulty of the systems that need each setting")
+
+
+def predictors_of(
+    store: Store, experiments: list[Scored], sources: Sources, count: str, generations: int | None
+) -> Table:
+    predictors, notes = [], []
+    for name, *_, repeats in experiments:
+        predictors += learning_predictors(store, name, repeats)
+        stored = find_experiment(store, name)
+        if generations and (obstacle := obstacle_to_evolving(store, stored)):
+            notes.append(f"There are no shares after {counted(generations, 'generation')}: {obstacle}")
+        elif generations:
+            _, predictor, own_notes = evolved(store, stored, generations)
+            predictors.append(predictor)
+            notes += own_notes
+    table = predictor_table(store, predictors, sources, count)
+    table.notes += notes
+    return table

@@ -52,7 +52,8 @@ def theories(
     names: TheoriesArgument = None,
     *,
     language: Annotated[
-        str | None, Option("Show instead each theory's analysis of this language, or its nearest miss.", example="Garawa")
+        str | None,
+        Option("Show instead each theory's analysis of this language, or its nearest miss.", example="Garawa"),
     ] = None,
     source: SourceOption = None,
     top: TopOption = None,
@@ -76,21 +77,19 @@ def theories(
 @contextmanager
 def built_theories(store: Store, names: OneOrMore[str]) -> Iterator[dict[str, Store]]:
     """The databases of these theories, by name. The given one stands for its theory, whatever its file is called."""
+    paths, own = theories_beside(store.path), None
+    if not (paths and store.is_blank() and not store.theory_name):
+        own = store.value("SELECT name FROM theory")
+        paths = {name: path for name, path in paths.items() if name == own or not path.samefile(store.path)}
+        paths[own] = store.path
+    chosen = dict.fromkeys(map(checked_theory_name, listed(names)))
+    for name in chosen.keys() - paths.keys():
+        hint = did_you_mean(name, paths) or f" Make it with: stresstyp build --theory {name}"
+        raise NotFoundError(f"No theory '{name}' is built beside {store.path}.{hint}", "names")
     with ExitStack() as stack:
-        beside = {name: open_store(path, name) for name, path in theories_beside(store.path).items()}
-        own = {} if beside and store.is_blank() and not store.theory_name else {store.value("SELECT name FROM theory"): store}
-        built = {name: each for name, each in beside.items() if not (own and each.path.samefile(store.path))} | own
-        chosen = dict.fromkeys(map(checked_theory_name, listed(names)))
-        for name in chosen.keys() - built.keys():
-            hint = did_you_mean(name, built) or f" Make it with: stresstyp build --theory {name}"
-            raise NotFoundError(f"No theory '{name}' is built beside {store.path}.{hint}", "names")
-        stores = {}
-        for name in chosen or [*(name for name in beside if name in built), *own]:
-            each = built[name] if name in own or name in stores else stack.enter_context(built[name])
-            # An interrupted build leaves an empty file.
-            if chosen or not each.is_blank():
-                stores[name] = each
-        yield stores or {store.value("SELECT name FROM theory"): store}
+        stores = {n: store if n == own else stack.enter_context(open_store(paths[n], n)) for n in chosen or paths}
+        # An interrupted build leaves an empty file. If there is nothing else, reading it says what to do.
+        yield stores if chosen else {name: each for name, each in stores.items() if not each.is_blank()} or stores
 
 
 def _patterns(names: list[str], patterns: list[Attested]) -> Table:
@@ -98,7 +97,12 @@ def _patterns(names: list[str], patterns: list[Attested]) -> Table:
         (each.name, len(each.languages), each.weights, *(fit.match for fit in each.fits.values())) for each in patterns
     ]
     notes = match_notes(fit.match for each in patterns for fit in each.fits.values())
-    return Table(("pattern", "languages", "weights", *names), rows, notes, "Each attested pattern's match in each theory")
+    return Table(
+        ("pattern", "languages", "weights", *(f"{name}_match" for name in names)),
+        rows,
+        notes,
+        "Each attested pattern's match in each theory",
+    )
 
 
 def _success(stores: Mapping[str, Store], patterns: list[Attested]) -> Table:
@@ -134,7 +138,9 @@ def _language(stores: Mapping[str, Store], name: str, sources: Sources) -> Table
     }
     if not (spellings := languages_named(name, known)):
         hint = did_you_mean(name, sorted(known))
-        raise NotFoundError(f"No language '{name}' is listed.{hint} stresstyp languages lists those stored.", "language")
+        raise NotFoundError(
+            f"No language '{name}' is listed.{hint} stresstyp languages lists those stored.", "language"
+        )
     rows = [row for theory, own in chosen.items() for row in _accounts(theory, stores[theory], spellings, own)]
     rows.sort(key=lambda row: row[:2])
     matches = [row[3] for row in rows]
@@ -173,7 +179,9 @@ def _analysis(store: Store, system: int, word: str | None) -> tuple[str | None, 
     output = next(iter(store.rows(query, id=specification, word=word)), (None, None))
     if isinstance(theory, Parametric):
         settings = theory.space.settings(specification)
-        rows = store.table(f"SELECT {', '.join(map(quoted_name, settings))} FROM analyses WHERE system_id = :id", id=system)
+        rows = store.table(
+            f"SELECT {', '.join(map(quoted_name, settings))} FROM analyses WHERE system_id = :id", id=system
+        )
         widest = next(row for row in rows.records() if all(row[name] in (None, settings[name]) for name in settings))
         grammar = " ".join(f"{name}={value}" for name, value in widest.items() if value is not None)
     else:

@@ -1,7 +1,10 @@
+import random
+
+import pandas as pd
 import pytest
 from scipy import stats
 
-from stresstyp.learnability.statistics import holm, median_of_counts, wilson_interval
+from stresstyp.learnability.statistics import fisher_p, holm, median_of_counts, wilson_interval
 from stresstyp_db import Database
 
 
@@ -29,12 +32,18 @@ def test_somers_d_is_scipys(report, runs):
     assert report["somers_d"].somers_d[0] == pytest.approx(expected, abs=5e-4)
 
 
-def test_the_closing_claim_is_tested_over_systems(report, studied_path):
-    db = Database(studied_path)
-    never, attested = set(db.systems(never_learns="edpl").id), set(db.systems(attested=True).id)
-    expected = stats.hypergeom.cdf(len(never & attested), 302, len(attested), len(never))
-    assert report["attestation_test"].p[0] == pytest.approx(expected, rel=0.01)
-    assert report["attested"].systems.sum() == len(attested)
+def test_table_6_alone_counts_both_twins(report, studied_path):
+    assert report["attested"].systems.sum() == len(Database(studied_path).systems(attested=True)) == 45
+    assert "counted once, there are 29" in " ".join(report.notes)
+    assert Database(studied_path).report("edpl", source="heinz2007")["attested"].systems.sum() == 44
+
+
+def test_difficulty_is_of_the_systems_that_need_a_setting(report, runs, studied_path):
+    values = Database(studied_path).sql("SELECT system_id, foot FROM specifications").groupby("system_id").foot.agg(set)
+    own = runs[runs.id.isin(values[values == {"iamb"}].index)]
+    row = report["settings"].set_index(["parameter", "value"]).loc["foot", "iamb"]
+    assert (row.systems, row.learned, row.runs) == (own.id.nunique(), own.converged.sum(), len(own))
+    assert row.median_iterations == own[own.converged == 1].iterations.median()
 
 
 @pytest.mark.parametrize(("successes", "trials"), [(0, 10), (7, 10), (10, 10), (2765, 3020)])
@@ -68,7 +77,30 @@ def test_extra_runs_on_hard_systems_do_not_bias_the_report(report, studied_db):
 def test_compare_corrects_over_all_shared_systems(studied_path):
     db = Database(studied_path)
     found = db.compare("edpl", "random")
-    assert set(found.system_id) == set(db.systems(fails="edpl").id)
+    assert set(found[found.faster.isna() | (found.p < 1)].system_id) == set(db.systems(fails="edpl").id)
     exact = stats.fisher_exact([[0, 10], [10, 0]]).pvalue
     assert (found.p[0], found.p_holm[0]) == pytest.approx((exact, 302 * exact), rel=1e-3)
     assert not found[found.a_converged > 2].significant.any()
+
+
+def test_compare_tests_speed_on_the_runs_that_learned_within_both_limits(fresh_db):
+    db = Database(fresh_db)
+    db.run("edpl", system=[1, 107], runs=30, max_iterations=900, rate=0.02, name="slow")
+    db.run("edpl", system=[1, 107], runs=20, name="quick")
+    found = db.compare("slow", "quick").set_index("system_id").loc[107]
+    runs = db.sql("FROM runs WHERE system_id = 107 AND converged = 1 AND iterations <= 900")
+    quick = runs.experiment == "quick"
+    cut = min(sorted(set(runs.iterations)), key=lambda value: abs((runs.iterations <= value).mean() - 0.5))
+    expected = stats.fisher_exact(pd.crosstab(quick, runs.iterations <= cut)).pvalue
+    assert (found.faster, found.speed_p) == ("b", pytest.approx(expected, rel=1e-3))
+    assert (found.a_median, found.b_median) == (runs[~quick].iterations.median(), runs[quick].iterations.median())
+
+
+def test_fishers_test_is_scipys():
+    chance = random.Random(0)
+    for most in [3, 12, 100, 100_000] * 25:
+        trials = chance.randint(1, most), chance.randint(1, most)
+        rate = chance.choice([0, 0.02, 0.5, 1])
+        pairs = [(min(n, round(n * rate) + chance.randint(0, 40)), n) for n in trials]
+        expected = stats.fisher_exact([[good, n - good] for good, n in pairs]).pvalue
+        assert fisher_p(*pairs) == pytest.approx(expected, rel=1e-6, abs=1e-290)

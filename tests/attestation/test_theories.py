@@ -1,0 +1,91 @@
+import math
+import shutil
+
+import pytest
+
+from attestation.support import INITIAL, write, write_wals
+from stresstyp import StresstypError
+from stresstyp_db import Database
+
+FILES = {"dresher-kaye": "stresstyp.db"} | {
+    name: f"stresstyp-{name}.db" for name in ("gordon", "hayes", "tesar-smolensky")
+}
+
+
+@pytest.fixture(scope="module")
+def db(built, studied_path, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("theories")
+    for name, file in FILES.items():
+        shutil.copy(studied_path if name == "dresher-kaye" else built(name), folder / file)
+    return Database(folder / "stresstyp.db")
+
+
+def test_coverage_is_that_of_an_independent_program(db):
+    found = db.theories()
+    assert found["coverage"][["theory", "systems", "patterns", "languages"]].to_numpy().tolist() == [
+        ["dresher-kaye", 302, 44, 340],
+        ["gordon", 152, 37, 317],
+        ["hayes", 894, 49, 336],
+        ["tesar-smolensky", 2830, 46, 332],
+    ]
+    patterns = found["patterns"]
+    covered = patterns[(patterns.filter(like="_match") != "none").any(axis=1)]
+    assert (len(patterns), patterns.languages.sum(), len(covered), covered.languages.sum()) == (109, 422, 67, 378)
+    french = found["success"].set_index(["pattern", "experiment"]).loc["066_Kawaiisu", "edpl"]
+    assert (french.systems, french.runs, french.percent) == ("13 23", 20, 50)
+    assert [line.get_ydata()[0] for line in db.plot_theories().axes[0].lines] == [44, 37, 49, 46]
+
+
+def test_bits_and_shares_count_twins_once(db):
+    row = db.theories("dresher-kaye")["coverage"].iloc[0]
+    fits = db.sql("""SELECT sum(p_volume) AS volume FROM attestations JOIN systems ON id = system_id
+        WHERE source = 'heinz2007' GROUP BY language, citation""")
+    assert row.bits == pytest.approx(sum(math.log2(2048 / volume) for volume in fits.volume) / 340, abs=0.005)
+    attested = db.systems(attested=True, source="heinz2007")
+    twins = (attested.match == "weight-unspecified").sum()
+    assert (row.attested, row.twins_once) == (len(attested) - twins // 2, 182)
+    assert row.volume_attested == pytest.approx(attested.p_volume.sum() / 2048, abs=5e-4)
+
+
+def test_two_theories_share_what_they_do_on_their_common_words(db):
+    found = db.theories(["dresher-kaye", "tesar-smolensky"])
+    assert len(found["shared"]) == 72
+    only = found["only"].groupby("theory").system_id.agg(set)
+    shared = {int(each) for ids in found["shared"]["dresher-kaye_systems"] for each in ids.split()}
+    assert shared == set(db.sql("SELECT system_id FROM ot_analyses WHERE representable = 1").system_id)
+    assert (only["dresher-kaye"] | shared, len(only["tesar-smolensky"])) == (set(range(1, 303)), 2830 - 72)
+
+
+def test_a_language_has_an_analysis_or_a_miss_in_each_theory(db):
+    garawa = db.theories(language="garawa")["language"].set_index("theory")
+    assert garawa.loc["dresher-kaye", ["match", "language_stress", "system_stress"]].tolist() == [
+        "none",
+        "10020",
+        "10200",
+    ]
+    assert garawa.parse["tesar-smolensky"] == "(10)0(20)(20)"
+    assert set(garawa.system_stress.drop("dresher-kaye")) == {"1002020"}
+    golin = db.theories(language="Golin")["language"]
+    assert set(golin[golin.match != "none"].theory) == {"dresher-kaye"}
+    with pytest.raises(StresstypError, match="Did you mean Garawa"):
+        db.theories(language="Garrawa")
+    with pytest.raises(StresstypError, match="build --theory mine"):
+        db.theories("mine")
+
+
+def test_theories_are_compared_only_on_what_all_hold(built, fresh_db, tmp_path):
+    db, gordon = Database(fresh_db), Database(shutil.copy(built("gordon"), tmp_path / FILES["gordon"]))
+    before = db.theories()["coverage"]
+    write(tmp_path / "initial.fsa", INITIAL)
+    index = write(tmp_path / "mine.csv", "language,acceptor\nLatvian,initial.fsa\nNew,initial.fsa\n")
+    db.attest_import(index)
+    found = db.theories()
+    assert found["coverage"].equals(before)
+    assert "Left out: 1 entry" in found.notes[0]
+    with pytest.raises(StresstypError, match="gordon: There is no source 'mine'"):
+        db.theories(source="mine")
+    for each in (db, gordon):
+        each.attest_import(index)
+        each.attest_import(write_wals(tmp_path / "atlas", Fixed="14A-2", Moving="14A-1 16A-2"))
+    assert db.theories()["coverage"].languages.tolist() == [341, 318]
+    assert db.theories(source="atlas")["coverage"].languages.tolist() == [2, 1]
