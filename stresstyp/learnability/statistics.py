@@ -72,7 +72,7 @@ def median_split(first: Mapping[int, int], second: Mapping[int, int]) -> tuple[t
     """
     sizes = sum(first.values()), sum(second.values())
     values = sorted(first.keys() | second.keys())
-    cuts = zip(*(accumulate(sample.get(value, 0) for value in values) for sample in (first, second)), strict=True)
+    cuts = zip(*(accumulate([sample.get(value, 0) for value in values]) for sample in (first, second)), strict=True)
     below = min(cuts, key=lambda pair: abs(2 * sum(pair) - sum(sizes)))
     return (below[0], sizes[0]), (below[1], sizes[1])
 

@@ -66,7 +66,7 @@ def test_a_language_has_an_analysis_or_a_miss_in_each_theory(db):
     assert garawa.parse["tesar-smolensky"] == "(10)0(20)(20)"
     assert set(garawa.system_stress.drop("dresher-kaye")) == {"1002020"}
     golin = db.theories(language="Golin")["language"]
-    assert set(golin[golin.match != "none"].theory) == {"dresher-kaye"}
+    assert golin.groupby("theory").match.agg(set)[:3].tolist() == [{"weight-unspecified"}, {"none"}, {"none"}]
     with pytest.raises(StresstypError, match="Did you mean Garawa"):
         db.theories(language="Garrawa")
     with pytest.raises(StresstypError, match="build --theory mine"):

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from stresstyp.learnability.statistics import fisher_p, holm, median_of_counts, wilson_interval
+from stresstyp.learnability.statistics import fisher_p, holm, median_of_counts, median_split, wilson_interval
 from stresstyp_db import Database
 
 
@@ -85,7 +85,7 @@ def test_compare_corrects_over_all_shared_systems(studied_path):
 
 def test_compare_tests_speed_on_the_runs_that_learned_within_both_limits(fresh_db):
     db = Database(fresh_db)
-    db.run("edpl", system=[1, 107], runs=30, max_iterations=900, rate=0.02, name="slow")
+    db.run("edpl", system=[1, 107], runs=30, max_iterations=900, rate=0.04, name="slow")
     db.run("edpl", system=[1, 107], runs=20, name="quick")
     found = db.compare("slow", "quick").set_index("system_id").loc[107]
     runs = db.sql("FROM runs WHERE system_id = 107 AND converged = 1 AND iterations <= 900")
@@ -94,6 +94,11 @@ def test_compare_tests_speed_on_the_runs_that_learned_within_both_limits(fresh_d
     expected = stats.fisher_exact(pd.crosstab(quick, runs.iterations <= cut)).pvalue
     assert (found.faster, found.speed_p) == ("b", pytest.approx(expected, rel=1e-3))
     assert (found.a_median, found.b_median) == (runs[~quick].iterations.median(), runs[quick].iterations.median())
+
+
+def test_the_median_split_comes_nearest_to_halving_tied_samples():
+    assert median_split({100: 7, 200: 3}, {100: 1, 200: 4, 900: 5}) == ((7, 10), (1, 10))
+    assert fisher_p(*median_split({100: 10}, {100: 4})) == 1
 
 
 def test_fishers_test_is_scipys():
