@@ -41,7 +41,7 @@ from stresstyp_db.questions import (
     why,
 )
 from stresstyp_db.store import Store
-from stresstyp_db.writing import build, deleting, export, ot_learn, reproduction, runner, sources, traps
+from stresstyp_db.writing import build, deleting, export, merge, ot_learn, reproduction, runner, sources, traps
 
 Arguments = ParamSpec("Arguments")
 
@@ -155,6 +155,7 @@ class Database:
     schema = _method(sql.schema)
     sql = _method(sql.sql)
     export = _method(export.export)
+    merge = _method(merge.merge)
 
     attest_import = _method(sources.import_source)
     attest_remove = _method(sources.remove_source)

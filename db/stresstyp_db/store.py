@@ -149,8 +149,7 @@ class Store:
     def _transaction(self, foreign_keys: bool) -> Iterator["Connection"]:
         from sqlalchemy import NullPool, create_engine
 
-        if self.exists() and not self.is_writable():
-            raise StresstypError(f"{self.path} or its folder is read-only. Allow writing, or work on a copy.")
+        self._refuse_read_only()
         with create_engine("sqlite://", creator=self._connect_writer, poolclass=NullPool).begin() as connection:
             # They must be off while a table that others refer to is made anew.
             connection.exec_driver_sql(f"PRAGMA foreign_keys = {int(foreign_keys)}")
@@ -164,7 +163,22 @@ class Store:
     def is_writable(self) -> bool:
         return os.access(self.path, os.W_OK) and os.access(self.path.resolve().parent, os.W_OK)
 
+    def _refuse_read_only(self) -> None:
+        if self.exists() and not self.is_writable():
+            raise StresstypError(f"{self.path} or its folder is read-only. Allow writing, or work on a copy.")
+
+    def check_writable(self) -> None:
+        """Call it before long work that ends in a write."""
+        self.execute("SELECT 1")
+        self._refuse_read_only()
+
     def _connect(self, mode: str = "rw") -> sqlite3.Connection:
+        return sqlite3.connect(
+            self.uri(mode), LOCK_WAIT_SECONDS, uri=True, isolation_level=None, check_same_thread=False
+        )
+
+    def uri(self, mode: str) -> str:
+        """For SQLite to open it by. With `ro` not even a side file is made."""
         target = self.path.resolve()
         for suffix in ("", "-wal", "-shm"):
             note_input(f"{target}{suffix}")
@@ -174,11 +188,11 @@ class Store:
                 f"beside it. Nothing was changed. To use {self.path} as it is, {self._clearing}."
             )
         # Locking needs side files. A user who cannot make them reads without, and is told if a writer came.
-        frozen = mode == "rw" and not self.is_writable() and not Path(f"{target}-wal").exists()
+        in_use = any(Path(f"{target}{suffix}").exists() for suffix in ("-wal", "-journal"))
+        frozen = not in_use and (mode == "ro" or (mode == "rw" and not self.is_writable()))
         if frozen and self._unlocked_since is None:
             self._unlocked_since = target.stat().st_mtime_ns
-        uri = file_uri(target, "immutable=1" if frozen else f"mode={mode}")
-        return sqlite3.connect(uri, LOCK_WAIT_SECONDS, uri=True, isolation_level=None, check_same_thread=False)
+        return file_uri(target, "immutable=1" if frozen else f"mode={mode}")
 
     def _connect_writer(self) -> sqlite3.Connection:
         connection = self._connect("rwc")
@@ -245,6 +259,23 @@ class Store:
             original.backup(copy)
         return backup
 
+    def snapshot(self, path: Path) -> "Store":
+        """A copy with today's schema. This file is only read, however old it is."""
+        if not self.path.is_file():
+            raise StresstypError(f"There is no database at {self.path}.")
+        with closing(self._connect("ro")) as original:
+            if (revision := self._revision(original)) is None:
+                raise StresstypError(f"{self.path} is empty.")
+            copy = Store(path, self._upgrade_step)
+            with closing(sqlite3.connect(path)) as written:
+                original.backup(written)
+                if (faults := written.execute("PRAGMA quick_check(1)").fetchall()) != [("ok",)]:
+                    raise StresstypError(f"{self.path} is damaged ({faults[0][0]}). Ask for another copy.")
+        if revision != revisions()[-1]:
+            with copy._transaction(foreign_keys=False) as connection:
+                self._upgrade_step(connection)
+        return copy
+
     def _upgrade(self) -> None:
         with self._transaction(foreign_keys=False) as connection, closing(self._connect()) as original:
             # Read under the write lock: another process may have upgraded it first.
@@ -257,7 +288,7 @@ class Store:
 
     @property
     def _not_ours(self) -> str:
-        return f"{self.path} is not a stresstyp database, so it was left untouched. Name another file with --db."
+        return f"{self.path} is not a stresstyp database, so it was left untouched. Name another file."
 
     @property
     def _clearing(self) -> str:

@@ -46,6 +46,9 @@ class ConstraintTheory(Ranked):
     syllable that the words lack, as in {"CVC": "CV"}; a list leaves the choice open.
     """
 
+    removed: tuple[str, ...] = ()
+    """The constraints that a variant lacks."""
+
     def __init__(
         self,
         constraints: Mapping[str, Constraint],
@@ -77,8 +80,9 @@ class ConstraintTheory(Ranked):
 
     @property
     def definition(self) -> dict[str, Any]:
-        own = {"constraints": {name: self.meanings.get(name, "") for name in self.constraints}}
+        own: dict[str, Any] = {"constraints": {name: self.meanings.get(name, "") for name in self.constraints}}
         bundled = {} if self.file or type(self).name == Theory.name else {"base": type(self).name}
+        own |= {"without": self.removed} if self.removed else {}
         return bundled | own | {"one_last": self.one_last, "counts_as": self.counts_as}
 
     def without(self, names: Iterable[str]) -> Self:
@@ -93,6 +97,7 @@ class ConstraintTheory(Ranked):
             variant.__dict__.pop(computed, None)
         variant._made, variant.name = {}, Theory.name
         variant.title = f"{self.title}, without {', '.join(name for name in self.constraints if name in gone)}"
+        variant.removed = (*self.removed, *(name for name in self.constraints if name in gone))
         variant.constraints = tuple(name for name in self.constraints if name not in gone)
         variant.one_last = () if gone.intersection(self.one_last) else self.one_last
         return variant

@@ -11,7 +11,8 @@ from stresstyp_db.questions.lookup import typology_experiments
 from stresstyp_db.questions.sql import read_params
 from stresstyp_db.questions.sql import schema as explain
 from stresstyp_db.questions.traps import QUERY as TRAPS_QUERY
-from stresstyp_db.sql.sandbox import PRIVATE_COLUMNS, Sandbox
+from stresstyp_db.schema.relations import PRIVATE_COLUMNS
+from stresstyp_db.sql.sandbox import Sandbox
 from stresstyp_db.store import Store
 from stresstyp_web.tables import without
 

@@ -1,8 +1,18 @@
 """The relations that users query, as the database's glossary explains them."""
 
+import re
 from typing import NamedTuple
 
 from stresstyp_db.store import Store
+
+PRIVATE_COLUMNS = {"sources": "path", "ot_datasets": "source"}
+"""By relation, the column that holds paths on its owner's machine."""
+FOLDERS = r"(?s)^.*[/\\]"
+
+
+def file_name(path: str) -> str:
+    """Without its folders, whichever system wrote it."""
+    return re.sub(FOLDERS, "", path)
 
 
 class Relation(NamedTuple):

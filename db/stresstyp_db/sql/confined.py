@@ -22,11 +22,12 @@ from stresstyp.errors import StresstypError
 from stresstyp_db.answers import Table
 from stresstyp_db.locations import SQL_SCHEMAS
 from stresstyp_db.opening import open_store
+from stresstyp_db.schema.relations import PRIVATE_COLUMNS
 from stresstyp_db.sql.catalog import Catalog
 from stresstyp_db.sql.copies import MANY_RUNS
 from stresstyp_db.sql.engine import Engine
 from stresstyp_db.sql.rows import kind_of
-from stresstyp_db.sql.sandbox import PRIVATE_COLUMNS, Job, Limits, Reply
+from stresstyp_db.sql.sandbox import Job, Limits, Reply
 from stresstyp_db.store import Store, quoted_name
 
 THREADS = 2

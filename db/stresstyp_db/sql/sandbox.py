@@ -18,9 +18,6 @@ from typing import IO, Any, NamedTuple, cast
 from stresstyp.errors import StresstypError
 from stresstyp_db.answers import Table
 
-PRIVATE_COLUMNS = {"sources": "path", "ot_datasets": "source"}
-"""By relation, the column that holds paths on the server's machine."""
-
 # Threads and allocators reserve memory by the core, which would count against a worker's limit.
 FRUGAL = {
     "ARROW_DEFAULT_MEMORY_POOL": "system",
