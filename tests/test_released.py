@@ -9,7 +9,7 @@ import pytest
 
 PINNING = runpy.run_path(Path(__file__).parents[1] / "scripts/pin_answers.py")
 # Each is in the changelog.
-CHANGED = {}
+CHANGED = set()
 
 
 def differences(old, new, where):
@@ -32,4 +32,4 @@ def test_answers_are_the_releases(pins, tmp_path, monkeypatch):
         if question == "schema":
             old, new = ({f"{row['relation']}.{row['column']}": True for row in each["columns"]} for each in (old, new))
         changed |= differences(old, new, question)
-    assert sorted(changed) == sorted(CHANGED)
+    assert changed == CHANGED, "\n".join(sorted(changed ^ CHANGED))
