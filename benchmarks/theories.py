@@ -1,0 +1,110 @@
+"""Building and asking theories of parameters. Run: python benchmarks/theories.py [CHECKOUT]
+
+Given a checkout of a release, it also times each command beside that release's.
+"""
+
+import os
+import runpy
+import shlex
+import shutil
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from timing import STRESSTYP, Cost, duration, heading, measure, row
+
+from stresstyp.phonology.words import typology_words
+
+REPEATS = 7
+EXAMPLES = Path(__file__).resolve().parents[1] / "docs/examples"
+LARGE_THEORY = """
+from stresstyp import ParameterTheory
+
+def stress(word, s):
+    order = range(len(word)) if s["edge"] == "left" else range(len(word) - 1, -1, -1)
+    window = order[s["skip"] : s["skip"] + s["window"]] or order[-1:]
+    heavy = [n for n in window if s[word[n].lower()] > s["threshold"]]
+    main = heavy[s["pick"]] if heavy else window[s["default"]]
+    return "0" * main + "1" + "0" * (len(word) - main - 1)
+
+theory = ParameterTheory(
+    {"edge": ["left", "right"], "skip": range(2), "window": range(1, 6), "pick": [0, -1], "default": [0, -1],
+     "cv": range(2), "cvc": range(5), "cvv": range(5), "threshold": range(5)},
+    stress,
+)
+"""
+QUESTIONS = (
+    "systems --p-volume 2 --fails edpl",
+    "show 33",
+    "parse CV.CVC.CV.CVV.CV --system 1",
+    "diff 1 110",
+    "analyses CV.CV.CV 100",
+    "triggers 13",
+    "report",
+    "experiments",
+    "compare edpl tla",
+    "languages",
+    "identify words.tsv",
+    "why 33",
+    "traps 65",
+    "sql 'FROM systems LIMIT 1'",
+    "sql 'SELECT stress, count(*) FROM outputs GROUP BY stress'",
+    "sql 'SELECT stress, count(*) FROM system_outputs GROUP BY stress'",
+    "plot curve 13 --output f.png",
+    "plot volume --output f.png",
+    "ot rank pater.txt",
+    "ot learn example:r-dropping",
+    "attest import annotations.csv",
+)
+
+
+def stresstyp(line: str, folder: Path, repeats: int = 1, **environment: str) -> Cost:
+    return measure([*STRESSTYP, *shlex.split(line)], folder, repeats, **environment)
+
+
+def own_time(file: Path) -> float:
+    """Of a user's function on one core, from a sample of its specifications."""
+    theory, words = runpy.run_path(str(file))["theory"], [tuple(word.split(".")) for word in typology_words()]
+    sample = [theory.arguments(number) for number in range(0, theory.specification_count, 97)]
+    start = time.perf_counter()
+    for settings in sample:
+        for word in words:
+            theory.function(word, settings)
+    return (time.perf_counter() - start) * theory.specification_count / len(sample)
+
+
+def builds(folder: Path) -> None:
+    heading("Work", "Target", "Measured")
+    cost, size = stresstyp("build --theory hayes", folder), (folder / "stresstyp-hayes.db").stat().st_size
+    row("`build --theory hayes`", "10 s, 500 MB; file under 100 MB", f"{cost}; file {size / 1e6:.0f} MB")
+    stresstyp("run edpl --theory hayes --system 1", folder)
+    row("`run edpl --theory hayes`", "about 2 minutes", stresstyp("run edpl --theory hayes", folder))
+    stresstyp("run tla --theory hayes", folder)
+    (folder / "large.py").write_text(LARGE_THEORY)
+    own = own_time(folder / "large.py") / (os.cpu_count() or 1)
+    cost = stresstyp("build --theory large --from large.py", folder)
+    row("A user's 20,000 specifications", f"little more than its function's {duration(own)} on all cores", cost)
+
+
+def main(scratch: Path, release: Path | None) -> None:
+    folder = shutil.copytree(EXAMPLES, scratch / "now")
+    builds(folder)
+    versions = {"Dresher & Kaye": (folder, {}), "Hayes": (folder, {"STRESSTYP_DB": "stresstyp-hayes.db"})}
+    if release:
+        path = os.pathsep.join(str(release / part) for part in ("", "db", "migrations", "cli", "web"))
+        versions["The release"] = shutil.copytree(EXAMPLES, scratch / "then"), {"PYTHONPATH": path}
+    heading("Command", *versions)
+    for line in ("build", "run edpl tla", *QUESTIONS):
+        costs = [[stresstyp(line, where, **environment)] for where, environment in versions.values()]
+        if line in QUESTIONS:
+            # In turns, so that a change in the machine's speed falls on all alike.
+            for _ in range(REPEATS):
+                for own, (where, environment) in zip(costs, versions.values(), strict=True):
+                    own.append(stresstyp(line, where, **environment))
+        row(f"`{line}`", *(duration(min(own).seconds) for own in costs))
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as temporary:
+        main(Path(temporary), Path(sys.argv[1]).resolve() if sys.argv[1:] else None)
