@@ -1,4 +1,5 @@
 import re
+import shutil
 import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
@@ -24,6 +25,21 @@ def open_client(path, **options):
 @pytest.fixture(scope="session")
 def client(studied_path):
     with open_client(studied_path) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def folder_of_theories(built, studied_path, tmp_path_factory):
+    """The studied database, with the other bundled theories beside it."""
+    folder = tmp_path_factory.mktemp("theories")
+    for path in (studied_path, *map(built, ("hayes", "tesar-smolensky", "gordon"))):
+        shutil.copy(path, folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def explorer(folder_of_theories):
+    with open_client(folder_of_theories / "stresstyp.db") as opened:
         yield opened
 
 

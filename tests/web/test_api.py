@@ -1,17 +1,16 @@
 import json
 import re
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from stresstyp_db.questions.identify import identify
-from stresstyp_db.sql.sandbox import Limits
 from stresstyp_web import api
 from stresstyp_web.asking import parameters_of
-from stresstyp_web.endpoints import NOTES_HEADER
-from stresstyp_web.site import Site
+from stresstyp_web.downloads import NOTES_HEADER
 
-ENDPOINTS = api.endpoints(Site(Path("unused"), Limits()))
+ENDPOINTS = list(api.ENDPOINTS.values())
 MANUAL = (Path(__file__).parents[2] / "docs" / "web.md").read_text("utf-8")
 
 SAME_ROWS = {
@@ -21,6 +20,8 @@ SAME_ROWS = {
     "systems?p_volume=&language=+&fails=": "systems",
     "systems/33": "show 33",
     "systems/spec:391": "show spec:391",
+    "systems/Seminole/Creek": "show Seminole/Creek",
+    "systems?system=33,65": "systems --system 33 --system 65",
     "systems/Pintupi": "show Pintupi",
     "systems/33/why?words=2": "why 33 --words 2",
     "systems/33/triggers": "triggers 33",
@@ -60,6 +61,8 @@ def test_rows_and_notes_are_those_of_the_command(client, cli, studied_path, addr
         ("systems?attested=perhaps", 400, "attested"),
         ("systems?attested=true&attested=false", 400, "attested"),
         ("systems?format=xml", 400, "format"),
+        ("report?format=parquet", 400, "section"),
+        ("systems?theory=nobody", 404, "theory"),
         ("systems?sort=colour", 400, "sort"),
         ("systems?section=all", 400, "section"),
         ("systems/33?sort=id", 400, "sort"),
@@ -80,6 +83,7 @@ def test_rows_and_notes_are_those_of_the_command(client, cli, studied_path, addr
 def test_a_mistake_names_its_parameter(client, address, status, parameter):
     response = client.get(f"/api/{address}")
     assert (response.status_code, response.json()["parameters"]) == (status, [parameter])
+    assert "--" not in response.json()["error"]
     assert response.json()["error"].startswith(f"{parameter}: ")
 
 
@@ -93,13 +97,14 @@ def test_sorting_puts_empty_cells_last(client):
 
 @pytest.mark.parametrize("endpoint", ENDPOINTS, ids=lambda endpoint: endpoint.path)
 def test_each_endpoint_is_described_and_its_example_works(client, endpoint):
-    operation = client.get("/openapi.json").json()["paths"][endpoint.path]["get"]
+    operation = client.get("/openapi.json").json()["paths"][endpoint.path]["post" if endpoint.body else "get"]
     assert operation["summary"]
     assert all(parameter["description"] for parameter in operation["parameters"])
     in_path = [parameter["name"] for parameter in operation["parameters"] if parameter["in"] == "path"]
     assert in_path == re.findall(r"{(\w+)}", endpoint.path)
     assert f"`{endpoint.path}`" in MANUAL
-    assert client.get(endpoint.example_url).status_code == 200
+    send = partial(client.post, content="word,stress\nCV.CV,10") if endpoint.body else client.get
+    assert send(endpoint.example_url).status_code == 200
 
 
 @pytest.mark.parametrize("address", re.findall(r"http://127\.0\.0\.1:8000(/[^\s'\"`)>]*)", MANUAL))

@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from stresstyp.theories.dresher_kaye import grammar
+from stresstyp.theories import bundled_theory
 from stresstyp_web.feet import drawing
 from stresstyp_web.links import command
 
@@ -22,6 +22,8 @@ PAGES = [
     "/report?experiment=edpl",
     "/compare?a=edpl&b=random",
     "/languages?search=am&match=exact",
+    "/gaps",
+    "/systems/33/triggers",
     "/sql?q=--%20it's%20a%20comment%0D%0AFROM%20systems%20ORDER%20BY%20id",
 ]
 MARKUP = """=<img src=x onerror=alert(1)>"'$(x) ŋʷá"""
@@ -33,10 +35,11 @@ def cells(page, selector):
 
 @pytest.mark.parametrize("address", PAGES)
 def test_a_page_shows_the_command_that_gives_its_json(client, cli, studied_path, address):
-    source = client.page(address).select_one(".source")
-    _, name, *arguments = shlex.split(source.code.text)
+    command = client.page(address).select_one(".command")
+    _, name, *arguments = shlex.split(command.text)
     printed = cli(name, "--format", "json", "--db", studied_path, *arguments).json()
-    served = client.get(source.find("a", string="JSON")["href"]).json()
+    served = client.get(command.find_previous("a", string="JSON")["href"]).json()
+    printed = printed["steps"] if "playground" in address else printed
     assert served == (sorted(printed, key=lambda row: -row["id"]) if "sort" in address else printed)
 
 
@@ -57,7 +60,7 @@ def test_a_plot_comes_in_each_format(client, kind, start):
 
 def test_the_table_and_its_csv_have_the_same_rows_in_the_same_order(client):
     page = client.page("/systems?experiment=edpl&sort=-p_volume")
-    download = client.get(page.find("a", string="Download CSV")["href"])
+    download = client.get(page.find("a", string="CSV")["href"])
     rows = list(csv.DictReader(io.StringIO(download.text)))
     assert len(rows) == 302
     assert rows[0]["p_volume"] == "330"
@@ -88,7 +91,7 @@ def test_an_incomplete_experiment_says_so_everywhere(client_of, cli, fresh_db):
         assert "edpl covers 1 of 302 systems" in client.page(address).text
     assert "random covers 1 of 302 systems" in client.page("/systems/4?experiment=edpl").text
     assert len(client.page("/").select("a.cell.unrun")) == 301
-    assert "never run on system 5" in client.page("/systems/5?experiment=edpl", 400).text
+    assert "never run on system 5" in client.page("/systems/5?experiment=edpl").text
 
 
 @pytest.mark.parametrize(
@@ -110,17 +113,19 @@ def test_an_empty_page_says_what_fills_it(client_of, built_path, address, fill):
 @pytest.mark.parametrize(
     ("address", "status", "words"),
     [
-        ("/systems?p_volume=two", 400, "p_volume: 'two'"),
+        ("/systems?p_volume=two", 400, "P-volume: 'two'"),
         ("/systems?format=csv", 400, "format: "),
         ("/systems/999", 404, "no system 999"),
         ("/systems/33?repeat=11", 400, "repeat: "),
         ("/systems/33?experiment=nobody", 404, "'nobody'"),
-        ("/playground?word=XYZ", 400, "word: "),
+        ("/playground?word=XYZ", 400, "Word: "),
         ("/playground?foot=dactyl", 400, "foot=dactyl"),
         ("/playground?spec=5000", 400, "spec: "),
         ("/languages?page=2", 400, "page: "),
         ("/report?experiment=nobody", 404, "experiment: "),
-        ("/compare", 400, "a: "),
+        ("/compare?a=edpl&b=random&alpha=2", 400, "“Alpha” must lie between"),
+        ("/diff?a=1&b=999", 404, "System b: "),
+        ("/diff?c=1", 400, "c: "),
         ("/sql?q=FROM+sistems", 400, "Did you mean systems"),
         ("/plots/curve.svg?system=1&repeat=99", 404, "repeat: "),
         ("/plots/pie.svg", 404, "The plots are"),
@@ -133,19 +138,20 @@ def test_a_mistake_is_explained_on_a_page(client, address, status, words):
 
 def test_other_names_lead_to_a_systems_page_unless_they_fit_several(client):
     assert client.get("/systems/Pintupi").url.path == "/systems/107"
+    assert "Seminole/Creek" in client.page("/systems/Seminole/Creek").main.text
     assert client.get("/systems/spec:131?experiment=random").url == "http://localhost/systems/33?experiment=random"
     assert [row[3] for row in cells(client.page("/systems/Amele"), "#table")] == ["29", "31"]
 
 
 def test_a_long_sql_result_says_that_the_page_shows_part(client):
     page = client.page("/sql", q="FROM words")
-    assert "only the first 1,000 rows" in page.select_one("#table .notes").text
-    assert len(client.get(page.find("a", string="Download CSV")["href"]).text.splitlines()) == 1 + 3279
+    assert "3,279 rows, page 1 of 7" in page.select_one("#table h2").text
+    assert len(client.get(page.find("a", string="CSV")["href"]).text.splitlines()) == 1 + 3279
 
 
 def test_pages_of_languages_hold_every_row_once(client, monkeypatch):
     whole = cells(client.page("/languages?match=exact"), "#table")
-    monkeypatch.setattr("stresstyp_web.pages.languages.ROWS_ON_A_PAGE", 20)
+    monkeypatch.setattr("stresstyp_web.tables.ROWS_ON_A_PAGE", 20)
     pages = [client.page("/languages?match=exact")]
     while following := pages[-1].select_one("[rel=next]"):
         pages.append(client.page(following["href"]))
@@ -183,9 +189,60 @@ def test_a_command_is_quoted_for_the_shell():
 def test_a_drawing_has_the_grammars_feet():
     word = "CV.CVC.CV.CVV.CV.CV"
     for specification in range(0, 2048, 7):
-        tree, parse = drawing(word, specification), grammar.parse(word, specification)
+        parse = bundled_theory("dresher-kaye").parse(word, specification)
+        (tree,) = drawing(word, parse)
         places = [syllable.x for syllable in tree.syllables]
         spans = [sorted(map(places.index, [foot.head, *foot.weak])) for foot in tree.feet]
         assert spans == [list(range(foot.first, foot.last + 1)) for foot in parse.feet]
         assert [places.index(foot.head) for foot in tree.feet] == [foot.head for foot in parse.feet]
         assert "".join(syllable.stress for syllable in tree.syllables) == parse.stress
+
+
+def test_a_long_word_is_broken_between_feet():
+    word = ".".join(["CV"] * 21)
+    theory = bundled_theory("dresher-kaye")
+    trochees = theory.space.number(theory.space.settings(0) | {"bounded": "on", "sec_stress": "on"})
+    lines = drawing(word, parse := theory.parse(word, trochees))
+    assert [len(line.syllables) for line in lines] == [8, 8, 5]
+    assert sum(len(line.feet) for line in lines) == len(parse.feet)
+
+
+@pytest.mark.parametrize("path", ["/analyses", "/diff", "/compare"])
+def test_a_question_opens_as_a_form_from_the_menu(client, path):
+    page = client.page(client.page("/").select_one(f"#menu a[href='{path}']")["href"])
+    assert len(page.select("form [name]")) >= 3
+    assert not page.select(".problem")
+    for example in page.select("#answer a"):
+        assert client.page(example["href"]).select("table")
+
+
+def test_a_system_is_compared_with_its_rival_and_a_stress_leads_to_its_analyses(client):
+    diff = client.page(client.page("/systems/33/why").select_one("#answer .links a")["href"])
+    assert [field["value"] for field in diff.select("input[name=a], input[name=b]")] == ["33", "67"]
+    stress = diff.select_one("td[data-label='a stress'] a")
+    assert client.page(stress["href"]).select_one("input[name=stress]")["value"] == stress.text
+
+
+def test_a_click_keeps_the_filters_experiment_and_shows_a_run_that_failed(client_of, cli, studied_db):
+    assert cli("run", "random", "--name", "brief", "--max-iterations", 200, "--type", "B", "--db", studied_db).code == 0
+    client = client_of(studied_db)
+    query = "SELECT system_id, min(repeat) AS repeat FROM runs WHERE experiment = 'brief' AND NOT converged GROUP BY 1"
+    system, repeat = max(client.get("/api/sql", params={"q": query}).json(), key=lambda row: row["repeat"]).values()
+    assert repeat > 1
+    page = client.page("/systems?experiment=edpl&fails=brief")
+    (address,) = {link["href"] for link in page("a", string=str(system))}
+    assert f"brief over run {repeat}, which failed" in client.page(address).figcaption.text
+
+
+def test_a_page_explains_its_terms_and_cites_its_sources(client):
+    terms = {"/systems": "Edge class", "/languages": "compatible", "/analyses?word=LL&stress=10": "Reward"}
+    for address, term in terms.items():
+        assert term in client.page(address).select_one("#terms").text
+    assert "Heinz" in client.page("/systems/107").select_one("#citations").text
+
+
+@pytest.mark.parametrize("typed", ["K'iche'", "!Xoo", "lemko"])
+def test_names_are_found_as_they_are_typed(client_of, cli, fresh_db, tmp_path, typed):
+    (file := tmp_path / "mine.csv").write_text("language,system\nK’iche’,13\nǃXóõ,4\nŁemko,9\n", "utf-8")
+    assert cli("attest", "import", file, "--db", fresh_db).code == 0
+    assert len(cells(client_of(fresh_db).page("/languages", search=typed, source="mine"), "#table")) == 1

@@ -19,7 +19,7 @@ class Syllable(NamedTuple):
     stress: str
     extrametrical: bool
     marks: int
-    """The height of its column in a grid, which is drawn if the word has no feet."""
+    """The height of its column in a grid, if one is drawn."""
 
 
 class Branching(NamedTuple):
@@ -37,19 +37,19 @@ class Line(NamedTuple):
         return SYLLABLE_WIDTH * len(self.syllables)
 
 
-def drawing(word: str, parse: Parse) -> list[Line]:
+def drawing(word: str, parse: Parse, grid: bool = False) -> list[Line]:
     texts = re.findall(r"[^.()<>]+", parse.accented(word))
     inside = {place for foot in parse.feet for place in range(foot.first + 1, foot.last + 1)}
     starts = [0]
     for start, end in pairwise([*(place for place in range(len(texts)) if place not in inside), len(texts)]):
         if start > starts[-1] and end - starts[-1] > SYLLABLES_IN_A_LINE:
             starts.append(start)
-    return [_line(texts, parse, range(start, end)) for start, end in pairwise([*starts, len(texts)])]
+    return [_line(texts, parse, range(start, end), grid) for start, end in pairwise([*starts, len(texts)])]
 
 
-def _line(texts: list[str], parse: Parse, places: range) -> Line:
+def _line(texts: list[str], parse: Parse, places: range, grid: bool) -> Line:
     x = {place: SYLLABLE_WIDTH * (place - places.start) + SYLLABLE_WIDTH // 2 for place in places}
-    marks = [0 if parse.feet else GRID_MARKS.get(stress, 1) for stress in parse.stress]
+    marks = [GRID_MARKS.get(stress, 1) if grid else 0 for stress in parse.stress]
     syllables = [Syllable(x[n], texts[n], parse.stress[n], n == parse.extrametrical, marks[n]) for n in places]
     feet = [
         Branching(x[head], [x[n] for n in range(first, last + 1) if n != head], parse.stress[head] == MAIN)

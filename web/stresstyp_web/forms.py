@@ -9,6 +9,7 @@ from stresstyp_web.asking import Given
 
 class Control(NamedTuple):
     parameter: Parameter
+    label: str
     value: str
     menu: dict[str, str] | None
     """Each value with its label, or None for a field to type in."""
@@ -24,10 +25,12 @@ def controls(parameter: Parameter, store: Store, given: Given) -> list[Control]:
         return []
     menu = _menu(parameter, store)
     values = given.get(parameter.name) or [""]
+    filled = [
+        Control(parameter, parameter.label, value, menu and {**menu, value: menu.get(value, value)}) for value in values
+    ]
     if menu and parameter.repeatable and values[-1] and len(values) < len(menu) - 1:
-        # A spare one, to add a value with.
-        values = [*values, ""]
-    return [Control(parameter, value, menu and {**menu, value: menu.get(value, value)}) for value in values]
+        filled.append(Control(parameter, "Add another", "", {**menu, "": "–"}))
+    return filled
 
 
 def _menu(parameter: Parameter, store: Store) -> dict[str, str] | None:

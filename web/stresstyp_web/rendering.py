@@ -23,7 +23,6 @@ _templates.globals.update(
     drawing=feet.drawing,
     areas=navigation.AREAS,
     paged=tables.paged,
-    heading=tables.heading,
     without=tables.without,
     common_notes=tables.common_notes,
 )

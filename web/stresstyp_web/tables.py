@@ -58,6 +58,8 @@ def paged(table: Table, page: int = 1, size: int | None = None) -> Paged:
 
 
 def without(table: Table, *columns: str) -> Table:
+    if not columns:
+        return table
     kept = [index for index, name in enumerate(table.columns) if name not in columns]
     rows = ([row[index] for index in kept] for row in table.rows)
     return Table([table.columns[index] for index in kept], rows, table.notes, table.title)

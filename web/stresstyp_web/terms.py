@@ -53,7 +53,7 @@ TERMS = {
     "dominations": ("Domination", "A >> B: the constraint A outranks B."),
     "one_of": (
         "Ranking argument",
-        "For the winner to win, one of these constraints must outrank all of those.",
+        "One of these constraints must outrank all of those, or the loser would win.",
     ),
     "p_holm": ("p, p holm", "Fisher's exact test, before and after Holm's correction for the number of systems."),
 }

@@ -14,7 +14,6 @@ from stresstyp.theories.ranked import Ranked, optimal
 from stresstyp.theories.theory import Theory
 from stresstyp_db.declarations import Option, Parameter, one_or_more
 from stresstyp_db.questions.lookup import ATTESTING
-from stresstyp_db.questions.stored_theory import theory_of
 from stresstyp_web.asking import ParameterError, read, take
 from stresstyp_web.pages.languages import attesting_languages
 from stresstyp_web.pages.visit import Visit
@@ -31,7 +30,7 @@ UNFINISHED = re.compile(r"((CV[CV]?|[LH])[\s.-]+)*C", re.IGNORECASE)
 
 def playground_page(visit: Visit) -> Response:
     """`spec` gives a whole grammar, and what the form gives overrides it."""
-    theory = theory_of(visit.store)
+    theory = visit.theory
     word, specification = next(iter(visit.given.get("word", [])), _first_word(theory)), _first_grammar(visit, theory)
     visit.label(WORD.name, WORD.label)
     with visit.trying():

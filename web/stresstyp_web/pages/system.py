@@ -8,8 +8,6 @@ from fastapi.responses import RedirectResponse
 from stresstyp.theories.ranked import Ranked
 from stresstyp_db.declarations import Option, Parameter
 from stresstyp_db.questions.lookup import LEARNED, find_experiment
-from stresstyp_db.questions.stored_theory import theory_of
-from stresstyp_db.questions.why import EXPLAINERS
 from stresstyp_web.asking import ParameterError, read
 from stresstyp_web.pages.languages import attesting_languages
 from stresstyp_web.pages.visit import Visit
@@ -33,9 +31,8 @@ def system_page(visit: Visit) -> Response:
     experiment = chosen.get("experiment", next(iter(results), None))
     with visit.trying():
         if experiment is not None and (stored := find_experiment(visit.store, experiment)).name in results:
-            explainable = stored.experiment.learner.kind_on(theory_of(visit.store)) in EXPLAINERS
-            visit.show(run=_run(visit, results[stored.name], chosen.get("repeat")), explainable=explainable)
-    theory = theory_of(visit.store)
+            visit.show(run=_run(visit, results[stored.name], chosen.get("repeat")))
+    theory = visit.theory
     examples = [
         (row["word"], row["specification_id"], theory.parse(row["word"], row["specification_id"]))
         for row in answer["examples"].records()

@@ -8,7 +8,6 @@ from markupsafe import Markup
 
 from stresstyp_db.answers import counted
 from stresstyp_db.questions.lookup import typology_experiments
-from stresstyp_db.questions.stored_theory import theory_of
 from stresstyp_db.questions.systems import systems
 from stresstyp_web.api import ENDPOINTS
 from stresstyp_web.asking import read
@@ -33,12 +32,12 @@ class Group(NamedTuple):
 
 
 def systems_page(visit: Visit) -> Response:
-    parameters = ENDPOINTS["systems"].parameters
+    # Filters come before the experiment that is merely shown, so that a click leads to a run that they chose.
+    parameters = sorted(ENDPOINTS["systems"].parameters, key=lambda each: each.name == "experiment")
     with visit.trying():
         asked = visit.answer("systems")
-        # Filters come before the experiment that is merely shown, so that a click leads to a run that they chose.
         on_experiments = [each.name for each in parameters if each.option.offers is typology_experiments]
-        named = [name for key in sorted(on_experiments, key="experiment".__eq__) for name in asked.given.get(key, [])]
+        named = [name for key in on_experiments for name in asked.given.get(key, [])]
         visit.experiment = next(iter(named), None)
         coloured_by = visit.experiment or next(iter(typology_experiments(visit.store)), None)
         compatible = read(asked.given, *parameters).get("compatible", False)
@@ -57,7 +56,7 @@ def systems_page(visit: Visit) -> Response:
 
 def _map(visit: Visit, everything: list[dict[str, Any]], chosen: set[int]) -> list[Group]:
     """By type, if the theory has types, and otherwise by P-volume."""
-    types, query = theory_of(visit.store).types, escape(visit.url("", experiment=visit.experiment))
+    types, query = visit.theory.types, escape(visit.url("", experiment=visit.experiment))
     base = 4 if max(system["p_volume"] for system in everything) <= LARGEST_VOLUME_IN_FOURS else 10
     cells: dict[Any, list[str]] = {}
     for system in sorted(everything, key=lambda system: system["id"]):

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from typing import Any
 from urllib.parse import quote
 
 from fastapi import Request, Response
 
 from stresstyp.errors import StresstypError, worded
-from stresstyp.theories.theory import CONSTRAINTS, PARAMETERS
+from stresstyp.theories.parameters import Parametric
+from stresstyp.theories.theory import CONSTRAINTS, PARAMETERS, Theory
 from stresstyp_db.answers import Table
 from stresstyp_db.declarations import Option, Parameter
+from stresstyp_db.questions.stored_theory import theory_of
 from stresstyp_db.store import Store
 from stresstyp_web import navigation
 from stresstyp_web.api import ENDPOINTS
@@ -21,7 +24,7 @@ from stresstyp_web.links import Links
 from stresstyp_web.pages.asked import Asked
 from stresstyp_web.rendering import render
 from stresstyp_web.site import Site
-from stresstyp_web.tables import Shown, paged, shown
+from stresstyp_web.tables import Shown, heading, paged, shown, without
 from stresstyp_web.terms import Glossary
 
 FIRST_LEARNERS = {PARAMETERS: "edpl", CONSTRAINTS: "luce-restart"}
@@ -48,6 +51,18 @@ class Visit:
         self._labels: dict[str, str] = {}
         self._sources: set[str] = set()
         self._values: dict[str, object] = {}
+
+    @cached_property
+    def theory(self) -> Theory:
+        return theory_of(self.store)
+
+    @cached_property
+    def has_feet(self) -> bool:
+        return bool(self.store.value("SELECT 1 FROM parse_forms WHERE instr(parse, '(') LIMIT 1"))
+
+    def heading(self, column: str) -> str:
+        """A parameter keeps the name that it is set by."""
+        return column if isinstance(self.theory, Parametric) and column in self.theory.space.names else heading(column)
 
     @contextmanager
     def trying(self) -> Iterator[None]:
@@ -106,6 +121,9 @@ class Visit:
     def shown(self, table: Table, linked: bool = True) -> Shown:
         if linked and "source" in table.columns and "licence" not in table.columns:
             self._sources.update(table.column("source"))
+        if linked and table.rows:
+            # Such as the type, in a theory that has none. Downloads keep it.
+            table = without(table, *(name for name in table.columns if all(v is None for v in table.column(name))))
         return shown(table, self.links if linked else None, self.experiment)
 
     def cited(self) -> list[tuple[str, str, str]]:

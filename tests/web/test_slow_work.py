@@ -1,0 +1,56 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
+
+import httpx
+import pytest
+
+from stresstyp_db.opening import open_store
+from stresstyp_db.sql.sandbox import BusyError
+from stresstyp_web.memory import Memory
+
+
+def test_replaying_an_npl_run_holds_up_no_other_request(serving, cli, studied_db):
+    """The order of the answers is tested, not their times: the replay has many times the work of all the rest."""
+    assert cli("run", "npl0", "--system", 33, "--runs", 1, "--max-iterations", 1000, "--db", studied_db).code == 0
+    with open_store(studied_db) as store, store.writing() as connection:
+        # As if it had been run with a far higher limit, which would take minutes.
+        connection.exec_driver_sql(
+            """UPDATE experiments SET name = name, definition = json_set(definition, '$.settings.max_iterations', 1000000000)
+            WHERE learner = 'npl0'"""
+        )
+        name = connection.exec_driver_sql("SELECT name FROM experiments WHERE learner = 'npl0'").scalar()
+    others = ["/", "/systems/33", "/api/systems/33/why", "/plots/types.svg", "/plots/curve.svg?system=4", "/playground"]
+    with ThreadPoolExecutor() as clients, serving(studied_db) as (_, base):
+        http = httpx.Client(base_url=base, trust_env=False, timeout=120)
+        replay = clients.submit(http.get, "/plots/curve.svg", params={"system": 33, "experiment": name})
+        time.sleep(0.5)
+        assert [http.get(address).status_code for address in others] == [200] * len(others)
+        assert not replay.done()
+    http.close()
+
+
+def test_a_slow_result_is_computed_once_and_the_queue_is_bounded(built_path, monkeypatch):
+    monkeypatch.setattr("stresstyp_web.memory.MOST_WAITING", 1)
+    memory, started, finish = Memory(), Event(), Event()
+
+    def slow():
+        started.set()
+        return finish.wait(30)
+
+    def recall(key, compute):
+        with open_store(built_path) as store:
+            return memory.recall(store, key, compute)
+
+    assert recall("quick", lambda: 1) == 1
+    with ThreadPoolExecutor() as threads:
+        pending = threads.submit(recall, "slow", slow)
+        started.wait(30)
+        assert recall("quick", lambda: 2) == 1
+        with pytest.raises(BusyError):
+            recall("another", lambda: 3)
+        finish.set()
+        assert pending.result()
+    with pytest.raises(ZeroDivisionError):
+        recall("another", lambda: 1 / 0)
+    assert recall("another", lambda: 3) == 3

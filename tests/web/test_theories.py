@@ -1,0 +1,93 @@
+"""Every theory beside the database is served."""
+
+import shlex
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+
+from stresstyp_web.navigation import AREAS
+
+OTHERS = ["hayes", "tesar-smolensky", "gordon"]
+MENU = [entry.path for area in AREAS.values() for entry in area]
+THEORY_FILE = """
+from pathlib import Path
+from stresstyp import ParameterTheory
+
+Path(__file__).with_name("ran").touch()
+
+def stress(word, settings):
+    digits = "1" + "0" * (len(word) - 1)
+    return digits if settings["edge"] == "left" else digits[::-1]
+
+theory = ParameterTheory(parameters={"edge": ["left", "right"]}, parse=stress)
+"""
+
+
+def theory_in(address):
+    return parse_qs(urlsplit(address).query).get("theory", [None])[0]
+
+
+@pytest.mark.parametrize("theory", OTHERS)
+def test_pages_and_their_links_stay_with_the_theory(explorer, theory):
+    for path in (*MENU, "/systems/7", "/diff?a=1&b=2", "/analyses?word=LLL&stress=100"):
+        page = explorer.page(f"{path}{'&' if '?' in path else '?'}theory={theory}")
+        assert page.select_one(".theories [aria-current]").text == theory
+        for form in page.select("form"):
+            assert theory_in(form["action"]) or form.select_one(f"[name=theory][value={theory}]"), path
+        if path not in ("/api", "/theories"):
+            links = [tag.get("href") or tag["src"] for tag in page.select("#menu a, main a[href^='/'], main img")]
+            assert set(map(theory_in, links)) == {theory}, path
+
+
+@pytest.mark.parametrize("theory", OTHERS)
+@pytest.mark.parametrize("path", ["/systems/7", "/playground"])
+def test_a_page_gives_the_rows_of_its_command(explorer, cli, folder_of_theories, monkeypatch, theory, path):
+    monkeypatch.chdir(folder_of_theories)
+    command = explorer.page(path, theory=theory).select_one(".command")
+    printed = cli(*shlex.split(command.text)[1:], "--format", "json").json()
+    served = explorer.get(command.find_previous("a", string="JSON")["href"]).json()
+    assert served == (printed["steps"] if path == "/playground" else printed)
+
+
+def test_an_address_with_no_theory_means_the_served_one(explorer, client_of, folder_of_theories):
+    gordon = client_of(folder_of_theories / "stresstyp-gordon.db")
+    assert [len(client.get("/api/systems").json()) for client in (explorer, gordon)] == [302, 152]
+    assert len(gordon.get("/api/systems?theory=dresher-kaye").json()) == 302
+    assert gordon.page("/systems").select_one(".command").text == "stresstyp systems --theory gordon"
+
+
+def test_a_switch_keeps_words_but_not_ids(explorer):
+    def switched(address):
+        return explorer.page(address).select_one(".theories").find("a", string="hayes")["href"]
+
+    assert switched("/analyses?word=LL&stress=10") == "/analyses?theory=hayes&word=LL&stress=10"
+    assert switched("/playground?word=LL&spec=391&foot=iamb") == "/playground?theory=hayes&word=LL"
+    assert switched("/systems/33/why") == switched("/systems?type=D&fails=edpl") == "/systems?theory=hayes"
+
+
+def test_a_system_of_constraints_has_its_diagram_and_tableaux(explorer):
+    page = explorer.page("/systems/33?theory=tesar-smolensky")
+    assert explorer.get(page.select_one("#ranking img")["src"]).text.startswith("<?xml")
+    winners = [table.find("td", string="→").find_next("td").text for table in page.select(".tableau")]
+    assert winners == [tree["aria-label"] for tree in page.select("#examples svg")]
+    assert len(explorer.page("/systems?theory=tesar-smolensky").select("a.cell")) == 2830
+
+
+def test_a_ranking_may_be_in_no_system(explorer):
+    page = explorer.page("/playground", theory="gordon", rank=["Align(x2,L)", "Align(x2,R)"])
+    assert "none of the theory's languages" in page.select_one("#outcome").text
+    assert not page.select("#system")
+
+
+def test_a_users_theory_is_served_without_running_its_file(cli, client_of, tmp_path):
+    (file := tmp_path / "mine.py").write_text(THEORY_FILE)
+    assert cli("build", "--theory", "mine", "--from", file, "--db", path := tmp_path / "stresstyp-mine.db").code == 0
+    (tmp_path / "ran").unlink()
+    client = client_of(path)
+    for address in (*MENU, "/systems/1", "/diff?a=1&b=2"):
+        client.page(address)
+    assert client.page("/playground?word=LLL&edge=right").select_one("#stress").text == "001"
+    assert "must come from the theory's file" in client.page(f"/playground?word={'L' * 8}", 400).text
+    for name in ("from", "from_"):
+        assert client.get("/api/parse", params={"word": "L" * 8, "spec": 0, name: file}).status_code == 400
+    assert not (tmp_path / "ran").exists()
