@@ -1,6 +1,7 @@
 """Times each endpoint and page of a real server, then loads it while a run writes.
 
 Usage: python benchmarks/web.py DATABASE. It needs the full reproduction, and works on a copy.
+It builds the other bundled theories beside that, and runs a learner on each.
 """
 
 import re
@@ -17,32 +18,39 @@ from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from stresstyp_db.sql.sandbox import Limits
-from stresstyp_web.api import endpoints
-from stresstyp_web.site import Site
+from stresstyp_web.api import ENDPOINTS
+from stresstyp_web.navigation import AREAS
 
 STRESSTYP = [sys.executable, "-m", "stresstyp_cli"]
-REPEATS = 15
+REPEATS = 9
 CLIENTS = 20
 SYSTEMS_API_MS, PAGE_MS = 20, 100
 RUN = ["run", "edpl", "--name", "benchmark", "--seed", "99", "--runs", "20"]
+OTHERS = {"hayes": "edpl", "tesar-smolensky": "luce-restart", "gordon": "luce-restart"}
+"""Each theory, with the learner that is run on it."""
+BRIEFLY = ["--name", "brief", "--runs", "1", "--max-iterations", "2000"]
 PAGES = [
-    "/",
-    "/systems?p_volume=2&fails=edpl&sort=-id",
+    "/systems?fails={experiment}&sort=-id",
     "/systems/13",
-    "/systems/13/why",
+    "/systems/33",
     "/diff?a=13&b=43",
-    "/playground",
     "/analyses?word=LLLLL&stress=20100",
-    "/experiments",
-    "/report",
-    "/compare?a=edpl&b=npl10",
-    "/languages",
-    "/sql",
+    "/language?language=Garawa",
+    "/confusions?experiment={experiment}",
+    "/evolve?experiment={experiment}",
+    "/identify?example=latin",
     "/sql?q=FROM+results+WHERE+converged=0",
-    "/api",
+    *(entry.path for area in AREAS.values() for entry in area),
 ]
-PLOTS = ["/plots/curve.svg?system=13", "/plots/types.svg", "/plots/volume.svg", "/plots/iterations.svg"]
+PAPER_PAGES = ["/systems/13/why", "/compare?a=edpl&b=npl10"]
+NPL_REPLAY = "/plots/curve.svg?system=33&experiment=npl0"
+PLOTS = [
+    "/plots/curve.svg?system=13",
+    "/plots/types.svg",
+    "/plots/volume.svg",
+    "/plots/iterations.svg",
+    "/plots/hasse.svg?system=33&theory=tesar-smolensky",
+]
 
 
 @contextmanager
@@ -106,21 +114,45 @@ def load(port: int, database: Path, addresses: list[str]) -> bool:
     return not errors
 
 
+def during_a_replay(port: int) -> bool:
+    with ThreadPoolExecutor(1) as clients:
+        replay, times = clients.submit(fetch, port, NPL_REPLAY), []
+        while not times or not replay.done():
+            times.append(fetch(port, "/systems/33") or float("inf"))
+    met = replay.result() is not None and statistics.median(times) < PAGE_MS
+    print(
+        f"| `/systems/33` during an NPL replay of {replay.result() or 0:,.0f} ms | median {PAGE_MS} ms "
+        f"| median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms | {'yes' if met else 'NO'} |"
+    )
+    return met
+
+
+def pages_of(theory: str, experiment: str) -> list[str]:
+    return [f"{page.format(experiment=experiment)}{'&' if '?' in page else '?'}theory={theory}" for page in PAGES]
+
+
 def main(original: Path) -> int:
     with TemporaryDirectory() as folder:
-        database = Path(folder, "copy.db")
+        database = Path(folder, "stresstyp.db")
         source = sqlite3.connect(f"{original.resolve().as_uri()}?mode=ro", uri=True)
         with closing(source), closing(sqlite3.connect(database)) as copy:
             source.backup(copy)
+        for theory, learner in OTHERS.items():
+            for command in (["build"], ["run", learner, *BRIEFLY]):
+                beside = ["--theory", theory, "--db", str(database.with_name(f"stresstyp-{theory}.db"))]
+                subprocess.run([*STRESSTYP, *command, *beside], check=True, capture_output=True)
         targets: dict[str, int | None] = {"/api/systems": SYSTEMS_API_MS}
-        for endpoint in endpoints(Site(database, Limits())):
+        for endpoint in (each for each in ENDPOINTS.values() if not each.body):
             of_systems = endpoint.path in ("/api/systems", "/api/systems/{system}")
             targets[endpoint.example_url] = SYSTEMS_API_MS if of_systems else None
-        targets |= dict.fromkeys(PAGES, PAGE_MS)
+        targets |= dict.fromkeys([*pages_of("dresher-kaye", "edpl"), *PAPER_PAGES], PAGE_MS)
+        for theory in OTHERS:
+            targets |= dict.fromkeys(pages_of(theory, "brief"), PAGE_MS)
         with serving(database) as port:
             # The address is printed just before the server starts to answer.
             fetch(port, "/static/icon.svg")
             met = [time_each(port, targets | dict.fromkeys(PLOTS)), load(port, database, list(targets))]
+            met.append(during_a_replay(port))
     return 0 if all(met) else 1
 
 

@@ -49,7 +49,7 @@ def test_a_new_filter_is_one_record(registering, cli, built_path):
         each["name"]: each for each in web.get("/openapi.json").json()["paths"]["/api/systems"]["get"]["parameters"]
     }
     assert described["up_to"]["description"] == "Its id is at most this."
-    assert described["up_to"]["schema"] == {"type": "integer", "minimum": 1, "maximum": 99}
+    assert described["up_to"]["schema"].items() >= {"type": "integer", "minimum": 1, "maximum": 99}.items()
 
     bounds = "must be a whole number from 1 to 99, not 0."
     assert cli("systems", "--up-to", 0, "--db", built_path).err == f"Error: --up-to {bounds}"

@@ -14,7 +14,7 @@ from stresstyp_web.app import create_app
 class Client(TestClient):
     def page(self, url, status=200, **params):
         response = self.get(url, params=params or None)
-        assert response.status_code == status, response.text
+        assert response.status_code == status, response.text[:2000]
         return BeautifulSoup(response.text, "html.parser")
 
 

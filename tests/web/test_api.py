@@ -32,6 +32,9 @@ SAME_ROWS = {
     "report?experiment=edpl": "report edpl",
     "compare?a=edpl&b=random&alpha=0.01": "compare edpl random --alpha 0.01",
     "languages?search=am": "languages am",
+    "confusions?experiment=edpl&system=33": "confusions edpl --system 33",
+    "evolve?experiment=edpl&generations=2": "evolve edpl --generations 2",
+    "theories?language=Garawa": "theories --language Garawa",
     "gaps": "attest gaps",
     "schema?relation=results": "schema results",
 }
@@ -75,7 +78,7 @@ def test_rows_and_notes_are_those_of_the_command(client, cli, studied_path, addr
         ("diff?a=1", 400, "b"),
         ("diff?a=1&b=999", 404, "b"),
         ("parse?word=LXL&spec=1", 400, "word"),
-        ("parse?word=LL&spec=2048", 400, "spec"),
+        ("parse?word=LL&spec=2048", 404, "spec"),
         pytest.param(f"parse?spec=1&word={'L' * 5000}", 400, "word", id="long"),
         ("sql", 400, "q"),
     ],

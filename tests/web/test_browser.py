@@ -236,3 +236,18 @@ def test_the_console_asks_for_a_parameter(page):
     page.get_by_label("$id", exact=True).fill("33")
     page.keyboard.press("Enter")
     expect(page.locator("#table td")).to_have_text(["2", "$not"])
+
+
+def test_a_pasted_list_is_answered_saved_and_still_there_after_back(page):
+    page.goto("/identify")
+    page.locator("#text").fill("word stress\nCV.CV 01\nCV.CV.CV 001\nCVV.CV.CV.CV 0001".replace(" ", "\t"))
+    page.get_by_role("button", name="Identify").click()
+    best = page.locator("td[data-label=system] a").first
+    system = best.inner_text()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="CSV").first.click()
+    assert download.value.suggested_filename == "identify-ranking.csv"
+    best.click()
+    expect(page.locator(".lead")).to_contain_text("final syllable")
+    page.go_back()
+    expect(best).to_have_text(system)

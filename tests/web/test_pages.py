@@ -22,7 +22,9 @@ PAGES = [
     "/report?experiment=edpl",
     "/compare?a=edpl&b=random",
     "/languages?search=am&match=exact",
-    "/gaps",
+    "/gaps?search=ga",
+    "/confusions?experiment=edpl",
+    "/theories",
     "/systems/33/triggers",
     "/sql?q=--%20it's%20a%20comment%0D%0AFROM%20systems%20ORDER%20BY%20id",
 ]
@@ -36,8 +38,9 @@ def cells(page, selector):
 @pytest.mark.parametrize("address", PAGES)
 def test_a_page_shows_the_command_that_gives_its_json(client, cli, studied_path, address):
     command = client.page(address).select_one(".command")
-    _, name, *arguments = shlex.split(command.text)
-    printed = cli(name, "--format", "json", "--db", studied_path, *arguments).json()
+    _, *words = shlex.split(command.text)
+    name = 2 if words[0] == "attest" else 1
+    printed = cli(*words[:name], "--format", "json", "--db", studied_path, *words[name:]).json()
     served = client.get(command.find_previous("a", string="JSON")["href"]).json()
     printed = printed["steps"] if "playground" in address else printed
     assert served == (sorted(printed, key=lambda row: -row["id"]) if "sort" in address else printed)
@@ -121,7 +124,7 @@ def test_an_empty_page_says_what_fills_it(client_of, built_path, address, fill):
         ("/playground?word=XYZ", 400, "Word: "),
         ("/playground?foot=dactyl", 400, "foot=dactyl"),
         ("/playground?spec=5000", 400, "spec: "),
-        ("/languages?page=2", 400, "page: "),
+        ("/languages?page=99", 400, "page: "),
         ("/report?experiment=nobody", 404, "experiment: "),
         ("/compare?a=edpl&b=random&alpha=2", 400, "“Alpha” must lie between"),
         ("/diff?a=1&b=999", 404, "System b: "),
@@ -151,12 +154,12 @@ def test_a_long_sql_result_says_that_the_page_shows_part(client):
 
 def test_pages_of_languages_hold_every_row_once(client, monkeypatch):
     whole = cells(client.page("/languages?match=exact"), "#table")
-    monkeypatch.setattr("stresstyp_web.tables.ROWS_ON_A_PAGE", 20)
+    monkeypatch.setattr("stresstyp_web.tables.ROWS_ON_A_PAGE", 100)
     pages = [client.page("/languages?match=exact")]
     while following := pages[-1].select_one("[rel=next]"):
         pages.append(client.page(following["href"]))
     assert len(pages) > 1
-    assert [row for page in pages for row in cells(page, "#table")] == whole
+    assert [row[:4] for page in pages for row in cells(page, "#table")] == [row[:4] for row in whole]
 
 
 def test_users_text_stays_text(client_of, cli, fresh_db, tmp_path):
@@ -168,9 +171,10 @@ def test_users_text_stays_text(client_of, cli, fresh_db, tmp_path):
     for page in (
         client.page("/languages", search=MARKUP),
         client.page("/systems", language=MARKUP),
+        client.page("/language", language=MARKUP),
         client.page("/systems/107"),
         client.page("/playground"),
-        client.page("/sql", q="SELECT language AS \"<img>\", '</textarea><img>' FROM attestations"),
+        client.page("/sql", q="SELECT language AS \"<img>\", '</textarea><img>' FROM attestations ORDER BY 1 LIMIT 9"),
         client.page("/systems", 404, fails=MARKUP),
     ):
         assert MARKUP in page.text

@@ -15,10 +15,8 @@ def test_replaying_an_npl_run_holds_up_no_other_request(serving, cli, studied_db
     assert cli("run", "npl0", "--system", 33, "--runs", 1, "--max-iterations", 1000, "--db", studied_db).code == 0
     with open_store(studied_db) as store, store.writing() as connection:
         # As if it had been run with a far higher limit, which would take minutes.
-        connection.exec_driver_sql(
-            """UPDATE experiments SET name = name, definition = json_set(definition, '$.settings.max_iterations', 1000000000)
-            WHERE learner = 'npl0'"""
-        )
+        raised = "json_set(definition, '$.max_iterations', 1000000000)"
+        connection.exec_driver_sql(f"UPDATE experiments SET definition = {raised} WHERE learner = 'npl0'")
         name = connection.exec_driver_sql("SELECT name FROM experiments WHERE learner = 'npl0'").scalar()
     others = ["/", "/systems/33", "/api/systems/33/why", "/plots/types.svg", "/plots/curve.svg?system=4", "/playground"]
     with ThreadPoolExecutor() as clients, serving(studied_db) as (_, base):
@@ -30,7 +28,7 @@ def test_replaying_an_npl_run_holds_up_no_other_request(serving, cli, studied_db
     http.close()
 
 
-def test_a_slow_result_is_computed_once_and_the_queue_is_bounded(built_path, monkeypatch):
+def test_a_slow_result_is_computed_once_and_the_queue_is_bounded(monkeypatch):
     monkeypatch.setattr("stresstyp_web.memory.MOST_WAITING", 1)
     memory, started, finish = Memory(), Event(), Event()
 
@@ -38,9 +36,7 @@ def test_a_slow_result_is_computed_once_and_the_queue_is_bounded(built_path, mon
         started.set()
         return finish.wait(30)
 
-    def recall(key, compute):
-        with open_store(built_path) as store:
-            return memory.recall(store, key, compute)
+    recall = memory.recall
 
     assert recall("quick", lambda: 1) == 1
     with ThreadPoolExecutor() as threads:

@@ -1,6 +1,7 @@
 """Every theory beside the database is served."""
 
 import shlex
+import shutil
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -74,14 +75,32 @@ def test_a_system_of_constraints_has_its_diagram_and_tableaux(explorer):
 
 
 def test_a_ranking_may_be_in_no_system(explorer):
-    page = explorer.page("/playground", theory="gordon", rank=["Align(x2,L)", "Align(x2,R)"])
+    page = explorer.page("/playground", theory="gordon", rank=["Align(x2,L)", "Align(x2,R)", "AlignEdges", "*Lapse"])
     assert "none of the theory's languages" in page.select_one("#outcome").text
     assert not page.select("#system")
 
 
+def test_a_language_leads_to_its_system_in_each_theory(explorer):
+    accounts = explorer.get("/api/theories?language=Garawa&section=language").json()
+    assert {row["theory"]: row["match"] for row in accounts}.items() >= {("dresher-kaye", "none"), ("hayes", "exact")}
+    links = explorer.page("/language?language=Garawa").select("td[data-label=system] a")
+    assert [(theory_in(link["href"]) or "dresher-kaye", int(link.text)) for link in links] == [
+        (row["theory"], row["system_id"]) for row in accounts
+    ]
+
+
+def test_a_theory_built_meanwhile_is_served_and_compared(client_of, fresh_db, built, tmp_path):
+    client = client_of(fresh_db)
+    assert len(client.get("/api/theories?section=coverage").json()) == 1
+    assert str(tmp_path) not in client.page("/theories?name=gordon", 404).text
+    shutil.copy(built("gordon"), tmp_path)
+    assert len(client.get("/api/theories?section=coverage").json()) == 2
+
+
 def test_a_users_theory_is_served_without_running_its_file(cli, client_of, tmp_path):
     (file := tmp_path / "mine.py").write_text(THEORY_FILE)
-    assert cli("build", "--theory", "mine", "--from", file, "--db", path := tmp_path / "stresstyp-mine.db").code == 0
+    path = tmp_path / "stresstyp-mine.db"
+    assert cli("build", "--theory", "mine", "--from", file, "--db", path).code == 0
     (tmp_path / "ran").unlink()
     client = client_of(path)
     for address in (*MENU, "/systems/1", "/diff?a=1&b=2"):

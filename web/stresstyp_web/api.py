@@ -1,9 +1,14 @@
 """The questions that the HTTP API answers: one line each, with an example that the tests request."""
 
+from stresstyp_db.questions.confusions import confusions
+from stresstyp_db.questions.evolve import evolve
+from stresstyp_db.questions.theories import theories
+
 from stresstyp_db.questions.analyses import analyses
 from stresstyp_db.questions.compare import compare
 from stresstyp_db.questions.diff import diff
 from stresstyp_db.questions.experiments import experiments
+from stresstyp_db.questions.identify import identify_text
 from stresstyp_db.questions.languages import gaps, languages
 from stresstyp_db.questions.parse import parse
 from stresstyp_db.questions.report import report
@@ -30,6 +35,10 @@ _ENDPOINTS = (
     Endpoint("/api/outcomes", public.outcomes, command=None),
     Endpoint("/api/report", report, "experiment=edpl&section=types"),
     Endpoint("/api/compare", compare, "a=edpl&b=random"),
+    Endpoint("/api/confusions", confusions, "experiment=edpl"),
+    Endpoint("/api/evolve", evolve, "experiment=edpl&generations=5", Cost.SLOW),
+    Endpoint("/api/theories", theories, "language=Garawa", Cost.READS_EVERY_THEORY),
+    Endpoint("/api/identify", identify_text, "section=ranking&top=3", Cost.READS_A_LIST, command=None, body="text"),
     Endpoint("/api/traps", public.traps),
     Endpoint("/api/languages", languages, "match=exact"),
     Endpoint("/api/gaps", gaps, command="attest gaps"),

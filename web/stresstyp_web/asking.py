@@ -1,5 +1,6 @@
 """From a URL's parameters to a question's answer, by the question's own declaration."""
 
+import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
@@ -13,6 +14,7 @@ from stresstyp_db.declarations import Parameter, declaration_of, listed
 from stresstyp_db.declarations.checks import checked
 from stresstyp_db.declarations.wording import reworded
 from stresstyp_db.sql.sandbox import BusyError
+from stresstyp_db.store import Store
 
 Given = dict[str, list[str]]
 """A URL's parameters, each with its values."""
@@ -134,15 +136,24 @@ def take(given: Given, *parameters: Parameter) -> Arguments:
     return read({each.name: given.pop(each.name) for each in parameters if each.name in given}, *parameters)
 
 
-def put(question: Callable[..., Any], arguments: Arguments, **context: object) -> Any:
-    """Put a question, with whatever it takes of the `context`. Its answer names parameters as a URL does."""
-    names = {parameter.keyword: parameter.name for parameter in parameters_of(question)}
-    taken = {name: each for name, each in context.items() if name in declaration_of(question).signature.parameters}
+def put(
+    question: Callable[..., Any], arguments: Arguments, store: Store, for_form: bool = False, **more: object
+) -> Any:
+    """Put a question, with any of `more` that it takes. Its answer names parameters as a URL or else a form does."""
+    parameters, signed = parameters_of(question), declaration_of(question).signature.parameters
+    names = {parameter.keyword: parameter.name for parameter in parameters}
+    words = {parameter.keyword: f"“{parameter.label}”" for parameter in parameters} if for_form else names
+    context = {name: each for name, each in {"store": store, **more}.items() if name in signed}
     try:
-        return reworded(question(**taken, **arguments), lambda keyword: names.get(keyword, keyword))
+        return reworded(question(**context, **arguments), lambda keyword: words.get(keyword, keyword))
     except (BusyError, ParameterError):
         raise
     except StresstypError as error:
         at_fault = [names[keyword] for keyword in error.parameters if keyword in names]
         reason = worded(error.message, lambda keyword: named(names.get(keyword, keyword)))
-        raise ParameterError(at_fault, reason, status_of(error)) from error
+        raise ParameterError(at_fault, without_folder(reason, store.path), status_of(error)) from error
+
+
+def without_folder(message: str, database: Path) -> str:
+    """Where the server keeps its files is not a visitor's business."""
+    return message.replace(f"{database.parent}{os.sep}", "") if database.parent.name else message

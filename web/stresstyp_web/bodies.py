@@ -2,26 +2,20 @@
 
 from fastapi import Request
 
+from stresstyp.readers.word_lists.reading import MAX_PASTED_CHARACTERS
 from stresstyp_web.asking import ParameterError
 
-MOST_TEXT_BYTES = 1_000_000
-TEXT_LIMIT = f"{MOST_TEXT_BYTES // 10**6} MB"
-# A form sends a byte as up to three, and a line break as six.
-MOST_FORM_BYTES = 6 * MOST_TEXT_BYTES + 100_000
+TEXT_LIMIT = f"{MAX_PASTED_CHARACTERS:,} characters"
+# The reader counts the characters. UTF-8 takes up to four bytes for one, and a form sends a byte as up to three.
+MOST_BYTES = 12 * MAX_PASTED_CHARACTERS + 100_000
 
 
-def too_long(name: str) -> ParameterError:
-    return ParameterError(
-        [name], f"This is over the limit of {TEXT_LIMIT}. stresstyp identify reads larger files.", 413
-    )
-
-
-async def body_of(request: Request, name: str, most_bytes: int = MOST_TEXT_BYTES) -> str:
+async def body_of(request: Request, name: str) -> str:
     body = bytearray()
     async for chunk in request.stream():
         body += chunk
-        if len(body) > most_bytes:
-            raise too_long(name)
+        if len(body) > MOST_BYTES:
+            raise ParameterError([name], f"This is over the limit of {TEXT_LIMIT}. stresstyp identify reads more.", 413)
     try:
         return body.decode("utf-8-sig")
     except UnicodeDecodeError:

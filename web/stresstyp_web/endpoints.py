@@ -21,7 +21,7 @@ DESCRIPTION = (
     "quoting them, such as how much of the typology an experiment covers."
 )
 SHARED = (THEORY, *OUTPUT)
-EXAMPLES = {"system": 33, "language": "Pintupi"}
+EXAMPLE_SYSTEM = 33
 
 _ROWS = {"type": "array", "items": {"type": "object"}}
 _TEXTS = {"type": "array", "items": {"type": "string"}}
@@ -72,7 +72,7 @@ class Endpoint(NamedTuple):
 
     @property
     def example_url(self) -> str:
-        return self.path.format(**EXAMPLES) + f"?{self.example}" * bool(self.example)
+        return self.path.format(system=EXAMPLE_SYSTEM) + f"?{self.example}" * bool(self.example)
 
     @property
     def parameters(self) -> list[Parameter]:

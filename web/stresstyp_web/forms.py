@@ -40,5 +40,9 @@ def _menu(parameter: Parameter, store: Store) -> dict[str, str] | None:
     if not (option.choices or option.offers):
         return None
     values = option.offers(store) if option.offers else option.choices
-    blank = "choose…" if parameter.required else parameter.shown_default or ("any" if option.choices else "–")
+    blank = (
+        "choose…"
+        if parameter.required
+        else parameter.shown_default or ("any" if option.choices and parameter.repeatable else "–")
+    )
     return {"": blank, **{value: value for value in values}}

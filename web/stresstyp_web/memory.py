@@ -7,7 +7,6 @@ from threading import Lock, Semaphore
 from typing import Any, TypeVar
 
 from stresstyp_db.sql.sandbox import BusyError
-from stresstyp_db.store import Store
 
 Result = TypeVar("Result")
 REMEMBERED_RESULTS = 128
@@ -16,14 +15,11 @@ MOST_WAITING = 32
 
 
 class Memory:
-    """Each result is good while its database's stamps stand."""
-
     def __init__(self) -> None:
         self._results: dict[Hashable, Future[Any]] = {}
         self._lock, self._running, self._admitted = Lock(), Semaphore(AT_ONCE), Semaphore(MOST_WAITING)
 
-    def recall(self, store: Store, key: Hashable, compute: Callable[[], Result]) -> Result:
-        key = store.path, key, hash(tuple(store.column("SELECT stamp FROM stamps")))
+    def recall(self, key: Hashable, compute: Callable[[], Result]) -> Result:
         known: Future[Result] | None = self._results.get(key)
         if known and known.done():
             return known.result()

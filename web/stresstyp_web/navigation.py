@@ -2,28 +2,26 @@
 
 from typing import NamedTuple
 
-from stresstyp.theories.theory import CONSTRAINTS, PARAMETERS
-
 
 class Entry(NamedTuple):
     label: str
     path: str
-    kinds: tuple[str, ...] = (PARAMETERS, CONSTRAINTS)
-    """The kinds of theory that have this page."""
 
 
 AREAS = {
-    "Typology": [Entry("Systems", "/systems"), Entry("Two systems", "/diff")],
-    "Words": [Entry("Playground", "/playground"), Entry("Analyses", "/analyses")],
-    "Attestation": [Entry("Languages", "/languages"), Entry("Gaps", "/gaps")],
+    "Typology": [Entry("Systems", "/systems"), Entry("Two systems", "/diff"), Entry("Theories", "/theories")],
+    "Words": [Entry("Playground", "/playground"), Entry("Analyses", "/analyses"), Entry("Your word list", "/identify")],
+    "Attestation": [Entry("Languages", "/languages"), Entry("One language", "/language"), Entry("Gaps", "/gaps")],
     "Learning": [
         Entry("Experiments", "/experiments"),
         Entry("Report", "/report"),
         Entry("Two experiments", "/compare"),
+        Entry("Confusions", "/confusions"),
+        Entry("Iterated learning", "/evolve"),
     ],
     "Data": [Entry("SQL", "/sql"), Entry("API", "/api")],
 }
-PORTABLE = ("word", "stress", "search", "language", "attested", "match", "q", "param")
+PORTABLE = ("word", "stress", "search", "language", "attested", "match", "q", "param", "name")
 """The parameters that mean the same in every theory, and so survive a switch. Ids and experiments do not."""
 
 

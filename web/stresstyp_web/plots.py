@@ -5,19 +5,25 @@ from collections.abc import Callable
 
 from fastapi import FastAPI, Request, Response
 from matplotlib.figure import Figure
+from stresstyp_db.presentation.plots.sweep import plot_sweep
+from stresstyp_db.presentation.plots.typological import plot_confusions, plot_predictors, plot_theories
 
 from stresstyp.errors import NotFoundError
 from stresstyp_db.presentation.plots.canvas import write_figure
 from stresstyp_db.presentation.plots.curve import plot_curve
 from stresstyp_db.presentation.plots.hasse import plot_hasse
 from stresstyp_db.presentation.plots.outcomes import plot_iterations, plot_types, plot_volume
-from stresstyp_web.asking import given_in, parameters_of, put, read, take
+from stresstyp_web.asking import Given, given_in, parameters_of, put, read, take
 from stresstyp_web.downloads import file_name
 from stresstyp_web.site import THEORY, Cost, Site
 
 PLOTS: dict[str, tuple[Callable[..., Figure], Cost]] = {
     "curve": (plot_curve, Cost.RUNS_A_LEARNER),
     "hasse": (plot_hasse, Cost.SLOW),
+    "theories": (plot_theories, Cost.READS_EVERY_THEORY),
+    "predictors": (plot_predictors, Cost.SLOW),
+    "confusions": (plot_confusions, Cost.SLOW),
+    "sweep": (plot_sweep, Cost.SLOW),
     "types": (plot_types, Cost.SLOW),
     "volume": (plot_volume, Cost.SLOW),
     "iterations": (plot_iterations, Cost.SLOW),
@@ -25,6 +31,11 @@ PLOTS: dict[str, tuple[Callable[..., Figure], Cost]] = {
 MEDIA_TYPES = {"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf"}
 # Matplotlib styles an SVG inline. It still may run nothing and load nothing.
 POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
+
+
+def parameters_for(name: str, given: Given) -> Given:
+    """Those of a page's parameters that a plot takes too."""
+    return {each.name: given[each.name] for each in parameters_of(PLOTS[name][0]) if each.name in given}
 
 
 def add_plots(app: FastAPI, site: Site) -> None:
@@ -41,10 +52,10 @@ def add_plots(app: FastAPI, site: Site) -> None:
         arguments = read(given, *parameters_of(question))
 
         def draw() -> bytes:
-            figure, image = put(question, arguments, store=store), io.BytesIO()
+            figure, image = put(question, arguments, store), io.BytesIO()
             write_figure(figure, image, kind)
             return image.getvalue()
 
         with site.reading(theory) as store:
-            image = site.memories[cost].recall(store, (name, kind, repr(arguments)), draw)
+            image = site.computed(cost, store, (name, kind, repr(arguments)), draw)
         return Response(image, headers=headers, media_type=MEDIA_TYPES[kind])

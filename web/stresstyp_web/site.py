@@ -1,11 +1,11 @@
 """What lasts between requests: where the theories' databases are, the SQL workers, and slow results."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager, suppress
 from enum import Enum, auto
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from stresstyp.errors import StresstypError
 from stresstyp_db.declarations import Option, Parameter
@@ -13,9 +13,10 @@ from stresstyp_db.locations import theories_beside
 from stresstyp_db.opening import open_store
 from stresstyp_db.sql.sandbox import BusyError, Limits, Sandbox
 from stresstyp_db.store import Store
-from stresstyp_web.asking import Arguments, ParameterError, put
+from stresstyp_web.asking import Arguments, ParameterError, put, without_folder
 from stresstyp_web.memory import Memory
 
+Result = TypeVar("Result")
 THEORY = Parameter(
     "theory", str, Option("A theory whose database lies beside the one that is served. Default: that one.")
 )
@@ -27,6 +28,7 @@ class Cost(Enum):
     QUICK = auto()
     SLOW = auto()
     RUNS_A_LEARNER = auto()
+    READS_EVERY_THEORY = auto()
     READS_A_LIST = auto()
     """Its answers hold a user's words, so they are not remembered."""
 
@@ -63,13 +65,28 @@ class Site:
         with _reading(theories[name], name) as store:
             yield store
 
-    def answer(self, question: Callable[..., Any], arguments: Arguments, store: Store, cost: Cost = Cost.QUICK) -> Any:
-        compute = partial(put, question, arguments, store=store, sandbox=self.sandbox)
+    def answer(
+        self, question: Callable[..., Any], arguments: Arguments, store: Store, cost: Cost, for_form: bool = False
+    ) -> Any:
+        compute = partial(put, question, arguments, store, for_form, sandbox=self.sandbox)
+        return self.computed(cost, store, (question, repr(arguments), for_form), compute)
+
+    def computed(self, cost: Cost, store: Store, key: Hashable, compute: Callable[[], Result]) -> Result:
+        """In its turn, or from memory if no database that it reads has changed since."""
+        if cost is Cost.QUICK:
+            return compute()
         if cost is Cost.READS_A_LIST:
             return self.memories[cost].in_turn(compute)
-        return (
-            compute() if cost is Cost.QUICK else self.memories[cost].recall(store, (question, repr(arguments)), compute)
-        )
+        states = [_state(store)]
+        for name, path in self.theories().items() if cost is Cost.READS_EVERY_THEORY else ():
+            with suppress(BusyError), _reading(path, name) as other:
+                states.append(_state(other))
+        return self.memories[cost].recall((key, *states), compute)
+
+
+def _state(store: Store) -> Hashable:
+    """Every write renews a stamp."""
+    return store.path, hash(tuple(store.column("SELECT stamp FROM stamps")))
 
 
 @contextmanager
@@ -82,6 +99,7 @@ def _reading(path: Path, theory: str | None) -> Iterator[Store]:
             yield store
     except StresstypError as error:
         if opened:
+            error.message = without_folder(error.message, path)
             raise
         # The cause is not the visitor's to fix, and its message holds a local path.
         raise BusyError("The database cannot be read now. Restart stresstyp serve to see why.") from error

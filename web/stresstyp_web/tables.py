@@ -54,7 +54,13 @@ def paged(table: Table, page: int = 1, size: int | None = None) -> Paged:
     if not 1 <= page <= len(starts):
         raise ParameterError(["page"], f"The pages go from 1 to {len(starts)}.")
     rows = table.rows[starts[page - 1] : starts[page - 1] + size]
-    return Paged(Table(table.columns, rows, table.notes, table.title), len(table.rows), page, len(starts))
+    return Paged(_with_rows(table, rows), len(table.rows), page, len(starts))
+
+
+def _with_rows(table: Table, rows: list[Sequence[Any]]) -> Table:
+    changed = Table(table.columns, rows, table.notes, table.title)
+    changed.coverage = table.coverage
+    return changed
 
 
 def without(table: Table, *columns: str) -> Table:
@@ -78,7 +84,7 @@ def sorted_by(table: Table, sort: str | None) -> Table:
         rows = sorted((row for row in table.rows if row[index] is not None), key=lambda r: r[index], reverse=falling)
     except TypeError:
         raise ParameterError(["sort"], f"The values of {name} have no order.") from None
-    return Table(table.columns, rows + [row for row in table.rows if row[index] is None], table.notes, table.title)
+    return _with_rows(table, rows + [row for row in table.rows if row[index] is None])
 
 
 def heading(column: str) -> str:
@@ -134,7 +140,7 @@ def _addresses(table: Table, column: str, links: Links, experiment: str | None) 
     if column == "specification_id":
         return each(lambda spec, theory, word: links.url("/playground", theory=theory, spec=spec, word=word), "word")
     if column == "language":
-        return each(lambda name, _: links.url("/languages/{language}", language=name))
+        return each(lambda name, _: links.url("/language", language=name))
     if column == "theory":
         return each(lambda name, _: links.url("/systems", theory=name))
     return None

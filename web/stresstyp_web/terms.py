@@ -48,13 +48,16 @@ TERMS = {
     "trigger": ("Trigger", "A word whose stress can be had only with that setting."),
     "tableau": (
         "Tableau",
-        "Constraints run from the highest, on the left. → marks the winner, * a violation, and ! the one that is fatal.",
+        "The highest constraint is on the left. → marks the winner, * a violation, and ! the one that is fatal.",
     ),
     "dominations": ("Domination", "A >> B: the constraint A outranks B."),
     "one_of": (
         "Ranking argument",
         "One of these constraints must outrank all of those, or the loser would win.",
     ),
+    "twins": ("Twins", "Two systems that differ only in whether CVC is heavy."),
+    "share": ("Share", "A proportion, from 0 to 1."),
+    "pattern": ("Pattern", "The stress of one or more languages, as their source states it."),
     "p_holm": ("p, p holm", "Fisher's exact test, before and after Holm's correction for the number of systems."),
 }
 SYNONYMS = {

@@ -47,6 +47,8 @@ class Option(NamedTuple):
     """In a form."""
     example: str = ""
     """Shown in an empty field."""
+    lines: bool = False
+    """Whether its field takes several lines."""
     offers: Callable[[Any], Iterable[str]] | None = None
     """Given the Store, the values for a form's menu."""
     completions: Iterable[str] = ()

@@ -69,7 +69,7 @@ def identify_text(
     primary_only: PrimaryOnlyOption = False,
     top: TopOption = None,
     entries: EntriesOption = None,
-    segments: Annotated[str | None, Option("A spelling and its IPA on each line.", example="ng ŋ")] = None,
+    segments: Annotated[str | None, Option("A spelling and its IPA on each line.", example="ng ŋ", lines=True)] = None,
     **notation: Any,
 ) -> Answer:
     """Rank the systems by their fit to pasted words. No file is opened, and nothing is stored."""

@@ -7,9 +7,9 @@ from urllib.parse import parse_qsl
 from fastapi import Depends, FastAPI, Request, Response
 
 from stresstyp_web.asking import Given, gathered, take
-from stresstyp_web.bodies import MOST_FORM_BYTES, body_of
+from stresstyp_web.bodies import body_of
 from stresstyp_web.endpoints import routed
-from stresstyp_web.pages import console, experiments, playground, system, systems
+from stresstyp_web.pages import console, experiments, playground, system, systems, word_list
 from stresstyp_web.pages.topics import TOPICS
 from stresstyp_web.pages.visit import Visit
 from stresstyp_web.site import THEORY, Site
@@ -20,6 +20,7 @@ PAGES: dict[str, Callable[[Visit], Response]] = {
     "/systems": systems.systems_page,
     "/systems/{system}": system.system_page,
     "/playground": playground.playground_page,
+    "/identify": word_list.word_list_page,
     "/experiments": experiments.experiments_page,
     "/report": experiments.report_page,
     "/sql": console.console_page,
@@ -36,7 +37,7 @@ def add_pages(app: FastAPI, site: Site) -> None:
 
 async def _given(request: Request) -> Given:
     """The URL's parameters, and those of a form that is sent by POST."""
-    form = await body_of(request, "text", MOST_FORM_BYTES) if request.method == "POST" else ""
+    form = await body_of(request, "text") if request.method == "POST" else ""
     return gathered([*request.query_params.multi_items(), *parse_qsl(form)])
 
 

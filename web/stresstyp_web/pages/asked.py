@@ -27,6 +27,9 @@ class Asked(NamedTuple):
             else self.links.equivalent(name or self.endpoint.name, self.endpoint.parameters, self.given)
         )
 
+    def may_cut(self, table: Table) -> bool:
+        return any(len(table.rows) >= (limit.option.on_screen or 0) for limit in self.abridged_by)
+
     def downloads(self, section: str | None = None, sort: str | None = None) -> dict[str, str]:
         """Each format's label, with the address of all the rows, or else what a form must send to get them."""
         one_table = section is not None or isinstance(self.result, Table)

@@ -1,18 +1,14 @@
 """For those who ask their own questions: the SQL console, and the API's reference."""
 
-import re
-
 from fastapi import Response
 
 from stresstyp_db.questions.cookbook import recipes
+from stresstyp_db.questions.sql import query_parameters
 from stresstyp_web import public
 from stresstyp_web.api import ENDPOINTS
 from stresstyp_web.asking import Given, read
 from stresstyp_web.endpoints import DESCRIPTION, SHARED
 from stresstyp_web.pages.visit import Visit
-
-# Strings, quoted names and comments come first, so that a $ in one is passed over.
-_TOKENS = re.compile(r"""'[^']*'?|"[^"]*"?|--[^\n]*|/\*.*?(?:\*/|\Z)|(\$\w*\$).*?(?:\1|\Z)|\$(\w+)|[\w$]+""", re.DOTALL)
 
 
 def console_page(visit: Visit) -> Response:
@@ -38,7 +34,7 @@ def _fields(query: str, given: Given) -> dict[str, str]:
     pairs = (pair.partition("=") for pair in given.pop("param", []))
     values = {name.strip().removeprefix("$").lower(): value for name, _, value in pairs}
     values |= {name[1:].lower(): "".join(given.pop(name)[:1]) for name in list(given) if name.startswith("$")}
-    return {name.lower(): values.get(name.lower(), "") for _, name in _TOKENS.findall(query) if name}
+    return {name: values.get(name.lower(), "") for name in query_parameters(query)}
 
 
 def api_page(visit: Visit) -> Response:

@@ -18,11 +18,17 @@ class Topic(NamedTuple):
     button: str = "Show"
     examples: Mapping[str, Mapping[str, object]] = {}
     """Offered while the form is not filled in."""
+    figures: Mapping[str, str] = {}
+    """Plots, each with its caption."""
+    fields: Mapping[str, bool] | None = None
+    """The only parameters in the form, each with whether it must be filled in. Default: as they are declared."""
     template: str = "topic.html"
 
     def __call__(self, visit: Visit) -> Response:
         parameters = [each for each in ENDPOINTS[self.question].parameters if each.name not in visit.in_path]
-        missing = [each.label for each in parameters if each.required and each.name not in visit.typed]
+        needs = self.fields or {each.name: each.required for each in parameters}
+        missing = [each.label for each in parameters if needs.get(each.name) and each.name not in visit.typed]
+        in_form = [each for each in parameters if each.name in needs or each.name in visit.typed]
         visit.experiment = next(iter(visit.typed.get("experiment", [])), None)
         with visit.trying():
             if missing:
@@ -30,9 +36,7 @@ class Topic(NamedTuple):
             else:
                 visit.answer(self.question)
         title = self.title.format_map({name: value for name, (value,) in visit.in_path.items()})
-        return visit.render(
-            self.template, topic=self, title=title, controls=visit.controls(parameters), missing=missing
-        )
+        return visit.render(self.template, topic=self, title=title, controls=visit.controls(in_form), missing=missing)
 
 
 TOPICS = {
@@ -51,7 +55,7 @@ TOPICS = {
         "Analyse",
         {
             "Trochees, or iambs?": {"word": "CV.CV.CV.CV.CV", "stress": "01020"},
-            "The paper's example": {"word": "CV.CV.CV.CV.CV", "stress": "20100"},
+            "Antepenultimate stress": {"word": "CV.CV.CV.CV.CV", "stress": "20100"},
             "A heavy penult": {"word": "CV.CVV.CV", "stress": "010"},
         },
     ),
@@ -69,6 +73,37 @@ TOPICS = {
         "Where two experiments differ",
         "The systems that one experiment learns more often than the other, and whether chance would explain it.",
         "Compare",
+    ),
+    "/confusions": Topic(
+        "confusions",
+        "What systems are mislearned as",
+        "For each system that an experiment fails on, the rivals that its learners end up with instead.",
+        figures={"confusions": "The commonest confusions, over all systems"},
+    ),
+    "/evolve": Topic(
+        "evolve",
+        "Iterated learning",
+        "Each generation learns its language from the one before. Systems that are hard to learn dwindle, and those "
+        "that they are mislearned as grow. Do the survivors look like the world's languages?",
+        figures={"predictors": "How well each measure predicts which systems are attested"},
+    ),
+    "/theories": Topic(
+        "theories",
+        "The theories compared",
+        "How many of the world's languages each theory covers, and how many systems it predicts that none has. "
+        "Choose exactly two to see which systems they share.",
+        "Compare",
+        figures={"theories": "Coverage against overgeneration"},
+        fields={"name": False, "source": False},
+        template="theories.html",
+    ),
+    "/language": Topic(
+        "theories",
+        "A language across theories",
+        "Each theory's analysis of one language or, if it has none, its nearest miss.",
+        examples={name: {"language": name} for name in ("Garawa", "Latin", "Cayuvava", "Pintupi")},
+        fields={"language": True, "source": False},
+        template="theories.html",
     ),
     "/languages": Topic(
         "languages",

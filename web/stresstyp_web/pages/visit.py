@@ -12,7 +12,7 @@ from stresstyp.errors import StresstypError, worded
 from stresstyp.theories.parameters import Parametric
 from stresstyp.theories.theory import CONSTRAINTS, PARAMETERS, Theory
 from stresstyp_db.answers import Table
-from stresstyp_db.declarations import Option, Parameter
+from stresstyp_db.declarations import Option, Parameter, declaration_of
 from stresstyp_db.questions.stored_theory import theory_of
 from stresstyp_db.store import Store
 from stresstyp_web import navigation
@@ -78,13 +78,15 @@ class Visit:
         arguments = read(given, *endpoint.in_url) | ({} if body is None else {endpoint.body: body})
         limits = [p for p in endpoint.in_url if abridged and p.option.on_screen and p.keyword not in arguments]
         arguments |= {each.keyword: each.option.on_screen for each in limits}
-        result = self.site.answer(endpoint.question, arguments, self.store, endpoint.cost)
+        result = self.site.answer(endpoint.question, arguments, self.store, endpoint.cost, for_form=True)
         return Asked(result, endpoint, {key: values for key, values in given.items() if values}, self.links, limits)
 
     def answer(self, name: str) -> Asked:
         """Put the page's own question, and show the section, order and page that the URL asks for."""
         view = take(self.given, SECTION, SORT, PAGE)
-        asked = self.ask(name, self.given | self.in_path, abridged="section" not in view)
+        # A single table is shown a page at a time instead.
+        has_sections = declaration_of(ENDPOINTS[name].question).sections({}) != ()
+        asked = self.ask(name, self.given | self.in_path, abridged=has_sections and "section" not in view)
         result = arranged(asked.result, view.get("section"), view.get("sort"))
         single = paged(result, view.get("page", 1)) if isinstance(result, Table) else None
         self.show(asked=asked, single=single, section=view.get("section"), sort=view.get("sort"))

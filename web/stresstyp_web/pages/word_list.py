@@ -4,11 +4,12 @@ from fastapi import Response
 
 from stresstyp_web.api import ENDPOINTS
 from stresstyp_web.asking import ParameterError, accepted, check_names
-from stresstyp_web.bodies import MOST_TEXT_BYTES, TEXT_LIMIT, too_long
+from stresstyp_web.bodies import TEXT_LIMIT
 from stresstyp_web.downloads import OUTPUT, download
 from stresstyp_web.pages.visit import Visit
 
-EXAMPLE = """ipa
+ENTRIES_ON_THE_PAGE = 200
+EXAMPLE = """\
 ˈro.sa
 ˈdo.mi.nus
 a.ˈmiː.kus
@@ -33,8 +34,6 @@ def word_list_page(visit: Visit) -> Response:
     visit.typed = {}
     with visit.trying():
         check_names(visit.given, endpoint.in_url)
-        if sum(len(text.encode()) for text in texts) > MOST_TEXT_BYTES:
-            raise too_long(endpoint.body)
         if texts and save:
             kind, _, section = save[0].partition(" ")
             output = accepted(OUTPUT, {"format": kind, "section": section or None})
@@ -43,7 +42,8 @@ def word_list_page(visit: Visit) -> Response:
             saved.headers["Content-Disposition"] = saved.headers["Content-Disposition"].replace("inline", "attachment")
             return saved
         if texts:
-            visit.show(asked=visit.ask(endpoint.name, visit.given, texts[0]))
+            given = visit.given | {"entries": visit.given.get("entries") or [str(ENTRIES_ON_THE_PAGE)]}
+            visit.show(asked=visit.ask(endpoint.name, given, texts[0]))
         elif visit.posted:
             raise ParameterError([endpoint.body], "Paste a list first.")
     return visit.render("word_list.html", text="".join(texts), controls=controls, limit=TEXT_LIMIT)
