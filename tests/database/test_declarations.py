@@ -10,13 +10,15 @@ import pandas as pd
 import pytest
 from fastapi.testclient import TestClient
 
+import stresstyp.learners
 from stresstyp import StresstypError
 from stresstyp.errors import named
-from stresstyp.experiments.settings import Setting
-from stresstyp.learners import LEARNERS
+from stresstyp.experiments.settings import MAX_ITERATIONS, Setting
+from stresstyp.learners import LEARNERS, Learner
+from stresstyp.theories.theory import PARAMETERS
 from stresstyp_db import Database
 from stresstyp_db.answers import Answer, Table
-from stresstyp_db.declarations import Option
+from stresstyp_db.declarations import Option, declaration_of, is_question
 from stresstyp_db.declarations.wording import reworded
 from stresstyp_db.questions.selection import FILTERS, Filter
 from stresstyp_web.app import create_app
@@ -58,18 +60,44 @@ def test_a_new_filter_is_one_record(registering, cli, built_path):
         Database(built_path).systems(up_to=0)
 
 
-def test_a_learner_with_a_new_setting_is_one_record(registering, cli, fresh_db):
-    random = LEARNERS["random"]
-    settings = {**random.settings, Setting("whimsy", "How whimsical it is.", 0, 9): 1}
-    registering(LEARNERS, "whimsical", random._replace(name="whimsical", settings=settings))
+PLODDER = """
+from stresstyp.learners import random_search
 
-    assert "How whimsical it is. Repeat it to sweep." in " ".join(cli("run", "--help").out.split())
-    ran = cli("run", "whimsical", "--whimsy", 2, "--whimsy", 3, "--system", 4, "--format", "json", "--db", fresh_db)
-    assert [row["experiment"] for row in ran.json()] == ["whimsical-whimsy2", "whimsical-whimsy3"]
-    assert list(Database(fresh_db).run("whimsical", whimsy=4, system=4).experiment) == ["whimsical-whimsy4"]
-    assert (
-        "--whimsy must be a whole number from 0 to 9" in cli("run", "whimsical", "--whimsy", 10, "--db", fresh_db).err
-    )
+def train(task, settings, seeds, schedule):
+    outcomes = random_search.train(task, settings, seeds, schedule)
+    outcomes.iterations[:] = settings["delay"]
+    return outcomes
+"""
+
+
+def test_a_learner_with_a_new_setting_is_one_file_and_one_record(registering, monkeypatch, cli, fresh_db, tmp_path):
+    (tmp_path / "plodder.py").write_text(PLODDER)
+    monkeypatch.setattr("stresstyp.learners.__path__", [*stresstyp.learners.__path__, str(tmp_path)])
+    settings = {MAX_ITERATIONS: 10_000, Setting("delay", "How long it takes.", 1, 9): 1}
+    registering(LEARNERS, "plodder", Learner("plodder", {PARAMETERS: "plodder"}, "It takes its time.", settings))
+
+    assert "How long it takes. Repeat it to sweep." in " ".join(cli("run", "--help").out.split())
+    ran = cli("run", "plodder", "--delay", 2, "--delay", 3, "--system", 4, "--format", "json", "--db", fresh_db).json()
+    assert {row["experiment"]: row["median_iterations"] for row in ran} == {"plodder-delay2": 2, "plodder-delay3": 3}
+    assert list(Database(fresh_db).run("plodder", delay=4, system=4).median_iterations) == [4]
+    assert "--delay must be a whole number from 1 to 9" in cli("run", "plodder", "--delay", 10, "--db", fresh_db).err
+
+    web = TestClient(create_app(fresh_db), base_url="http://localhost")
+    assert [row["delay"] for row in web.get("/api/experiments").json()] == [2, 3, 4]
+    assert '<option value="plodder-delay4">' in web.get("/compare").text
+
+
+def test_every_parameter_of_every_method_refuses_what_it_cannot_take(built_path):
+    db, wrong = Database(built_path), 1j
+    methods = {name: each for name, each in vars(Database).items() if is_question(getattr(each, "__wrapped__", None))}
+    assert len(methods) > 30
+    for name, method in methods.items():
+        parameters = declaration_of(method.__wrapped__).parameters
+        plausible = {each.keyword: "1" for each in parameters if each.required}
+        for parameter in parameters:
+            with pytest.raises(StresstypError, match=f"^{parameter.keyword} must be .*, not 1j") as raised:
+                getattr(db, name)(**plausible | {parameter.keyword: wrong})
+            assert raised.value.parameters == (parameter.keyword,)
 
 
 @pytest.mark.parametrize(

@@ -15,12 +15,13 @@ def test_replaying_an_npl_run_holds_up_no_other_request(serving, cli, studied_db
     assert cli("run", "npl0", "--system", 33, "--runs", 1, "--max-iterations", 1000, "--db", studied_db).code == 0
     with open_store(studied_db) as store, store.writing() as connection:
         # As if it had been run with a far higher limit, which would take minutes.
-        raised = "json_set(definition, '$.max_iterations', 1000000000)"
+        raised = "json_set(definition, '$.max_iterations', 100000000)"
         connection.exec_driver_sql(f"UPDATE experiments SET definition = {raised} WHERE learner = 'npl0'")
         name = connection.exec_driver_sql("SELECT name FROM experiments WHERE learner = 'npl0'").scalar()
     others = ["/", "/systems/33", "/api/systems/33/why", "/plots/types.svg", "/plots/curve.svg?system=4", "/playground"]
     with ThreadPoolExecutor() as clients, serving(studied_db) as (_, base):
         http = httpx.Client(base_url=base, trust_env=False, timeout=120)
+        assert http.get("/plots/curve.svg?system=4&repeat=2").status_code == 200
         replay = clients.submit(http.get, "/plots/curve.svg", params={"system": 33, "experiment": name})
         time.sleep(0.5)
         assert [http.get(address).status_code for address in others] == [200] * len(others)

@@ -1,8 +1,10 @@
 """Which experiments are stored, and how did each do overall?"""
 
+import json
 from collections.abc import Sequence
 
 from stresstyp.learnability.statistics import median_of_counts
+from stresstyp.learners import LEARNERS
 from stresstyp_db.answers import Table
 from stresstyp_db.declarations import question
 from stresstyp_db.questions.lookup import coverage_notes, find_experiment, scores, tallied, total_score
@@ -12,7 +14,7 @@ from stresstyp_db.store import Store
 @question
 def experiments(store: Store) -> Table:
     """List the stored experiments with their settings and how much of each has been run."""
-    return store.table("""
+    table = store.table("""
         SELECT name, learner, coalesce(systems, 0) AS systems, coalesce(t.runs, d.runs, 0) AS runs,
             coalesce(t.learned, d.converged, 0) AS learned,
             coalesce(t.converged, d.converged, 0) AS converged, seed, rate, samples, batch, max_iterations, noise,
@@ -27,6 +29,12 @@ def experiments(store: Store) -> Table:
             SELECT experiment, count(*) AS runs, sum(converged) AS converged FROM data_runs GROUP BY 1
         ) AS d ON d.experiment = name
         ORDER BY e.rowid""")
+    # A setting that only some learners have gets a column once an experiment has it.
+    definitions = list(map(json.loads, store.column("SELECT definition FROM experiments ORDER BY rowid")))
+    settings = dict.fromkeys(setting.name for learner in LEARNERS.values() for setting in learner.settings)
+    own = [name for name in settings if name not in table.columns and any(name in each for each in definitions)]
+    rows = ((*row, *map(each.get, own)) for row, each in zip(table.rows, definitions, strict=True))
+    return Table((*table.columns, *own), rows)
 
 
 def learning_times(store: Store, name: str, repeats: int | None = None) -> list[tuple[int, int]]:
