@@ -26,6 +26,7 @@ EXAMPLE_SYSTEM = 33
 _ROWS = {"type": "array", "items": {"type": "object"}}
 _TEXTS = {"type": "array", "items": {"type": "string"}}
 _ERROR = {"type": "object", "properties": {"error": {"type": "string"}, "parameters": _TEXTS}}
+_FAULT = {"application/json": {"schema": _ERROR}}
 _BODY = {
     "required": True,
     "description": f"Text in UTF-8, of up to {TEXT_LIMIT}.",
@@ -42,13 +43,8 @@ RESPONSES: dict[int | str, dict[str, Any]] = {
             "*/*": {"schema": {"type": "string"}},
         },
     },
-    **{
-        status: {"description": meaning, "content": {"application/json": {"schema": _ERROR}}}
-        for status, meaning in {
-            "4XX": "400: a parameter is wrong or missing, or a limit was passed. 404: what it names does not exist.",
-            503: "Too many slow requests are waiting, or the database cannot be read.",
-        }.items()
-    },
+    "4XX": {"description": "400: a wrong parameter, or a limit. 404: what it names does not exist.", "content": _FAULT},
+    503: {"description": "Too many slow requests are waiting, or the database cannot be read.", "content": _FAULT},
 }
 
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 
 from stresstyp.learnability.statistics import median_of_counts
-from stresstyp.learners import LEARNERS
+from stresstyp.learners import sweepable_settings
 from stresstyp_db.answers import Table
 from stresstyp_db.declarations import question
 from stresstyp_db.questions.lookup import coverage_notes, find_experiment, scores, tallied, total_score
@@ -31,8 +31,7 @@ def experiments(store: Store) -> Table:
         ORDER BY e.rowid""")
     # A setting that only some learners have gets a column once an experiment has it.
     definitions = list(map(json.loads, store.column("SELECT definition FROM experiments ORDER BY rowid")))
-    settings = dict.fromkeys(setting.name for learner in LEARNERS.values() for setting in learner.settings)
-    own = [name for name in settings if name not in table.columns and any(name in each for each in definitions)]
+    own = [name for name in sweepable_settings() if name not in table.columns and any(name in each for each in definitions)]
     rows = ((*row, *map(each.get, own)) for row, each in zip(table.rows, definitions, strict=True))
     return Table((*table.columns, *own), rows)
 

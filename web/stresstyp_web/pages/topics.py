@@ -1,6 +1,6 @@
 """Pages that are made from a question's declaration alone: a form, and the answer's tables. One record each."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from fastapi import Response
@@ -39,7 +39,7 @@ class Topic(NamedTuple):
         return visit.render(self.template, topic=self, title=title, controls=visit.controls(in_form), missing=missing)
 
 
-TOPICS = {
+TOPICS: dict[str, Callable[[Visit], Response]] = {
     "/diff": Topic(
         "diff",
         "What separates two systems",
