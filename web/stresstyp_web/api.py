@@ -1,12 +1,10 @@
 """The questions that the HTTP API answers: one line each, with an example that the tests request."""
 
-from stresstyp_db.questions.confusions import confusions
-from stresstyp_db.questions.evolve import evolve
-from stresstyp_db.questions.theories import theories
-
 from stresstyp_db.questions.analyses import analyses
 from stresstyp_db.questions.compare import compare
+from stresstyp_db.questions.confusions import confusions
 from stresstyp_db.questions.diff import diff
+from stresstyp_db.questions.evolve import evolve
 from stresstyp_db.questions.experiments import experiments
 from stresstyp_db.questions.identify import identify_text
 from stresstyp_db.questions.languages import gaps, languages
@@ -14,6 +12,7 @@ from stresstyp_db.questions.parse import parse
 from stresstyp_db.questions.report import report
 from stresstyp_db.questions.show import show
 from stresstyp_db.questions.systems import systems
+from stresstyp_db.questions.theories import theories
 from stresstyp_db.questions.traps import sinkholes
 from stresstyp_db.questions.triggers import triggers
 from stresstyp_db.questions.why import why
@@ -33,7 +32,7 @@ _ENDPOINTS = (
     Endpoint("/api/diff", diff, "a=13&b=43"),
     Endpoint("/api/experiments", experiments),
     Endpoint("/api/outcomes", public.outcomes, command=None),
-    Endpoint("/api/report", report, "experiment=edpl&section=types"),
+    Endpoint("/api/report", report, "experiment=edpl&section=types", Cost.SLOW),
     Endpoint("/api/compare", compare, "a=edpl&b=random"),
     Endpoint("/api/confusions", confusions, "experiment=edpl"),
     Endpoint("/api/evolve", evolve, "experiment=edpl&generations=5", Cost.SLOW),

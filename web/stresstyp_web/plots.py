@@ -5,14 +5,14 @@ from collections.abc import Callable
 
 from fastapi import FastAPI, Request, Response
 from matplotlib.figure import Figure
-from stresstyp_db.presentation.plots.sweep import plot_sweep
-from stresstyp_db.presentation.plots.typological import plot_confusions, plot_predictors, plot_theories
 
 from stresstyp.errors import NotFoundError
 from stresstyp_db.presentation.plots.canvas import write_figure
 from stresstyp_db.presentation.plots.curve import plot_curve
 from stresstyp_db.presentation.plots.hasse import plot_hasse
 from stresstyp_db.presentation.plots.outcomes import plot_iterations, plot_types, plot_volume
+from stresstyp_db.presentation.plots.sweep import plot_sweep
+from stresstyp_db.presentation.plots.typological import plot_confusions, plot_predictors, plot_theories
 from stresstyp_web.asking import Given, given_in, parameters_of, put, read, take
 from stresstyp_web.downloads import file_name
 from stresstyp_web.site import THEORY, Cost, Site

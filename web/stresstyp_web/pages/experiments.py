@@ -5,12 +5,14 @@ from fastapi import Response
 from stresstyp_db.presentation.plots.outcomes import MOST_SERIES
 from stresstyp_db.questions.lookup import typology_experiments
 from stresstyp_db.questions.selection import has_types
+from stresstyp_web.api import ENDPOINTS
 from stresstyp_web.pages.visit import Visit
 
 FIGURES = {
     "types": "Success by type of system",
     "volume": "Success by P-volume",
     "iterations": "The share of runs that have learned by each iteration",
+    "predictors": "How well each measure predicts which systems are attested",
 }
 
 
@@ -26,6 +28,7 @@ def report_page(visit: Visit) -> Response:
     with visit.trying():
         visit.answer("report")
     figures = {name: caption for name, caption in FIGURES.items() if name != "types" or has_types(visit.store)}
+    visit.show(controls=visit.controls(each for each in ENDPOINTS["report"].parameters if each.name != "experiment"))
     series = len(set(chosen) & set(names))
     return visit.render(
         "report.html", experiments=names, chosen=chosen, series=series, most_series=MOST_SERIES, figures=figures
