@@ -10,6 +10,8 @@ from stresstyp.errors import StresstypError, named
 from stresstyp.phonology.words import MAX_SYLLABLES, SYLLABLES, word_length
 
 MAX_WORD_SHAPES = 20_000
+# Shorter words share their strings of weights, so they are few to parse however many they are.
+LONG_WORD, MAX_LONG_SYLLABLES = 12, 50_000
 MAX_WEIGHT_RATIO = 1e12
 LENGTHS = tuple(str(length) for length in range(1, MAX_SYLLABLES + 1))
 
@@ -69,6 +71,12 @@ def make_inputs(
     check_sources(syllable_weights, length_weights, frequencies, data, primary_only)
     if data is not None and not 0 < len(data) <= MAX_WORD_SHAPES:
         raise StresstypError(f"A word list needs 1 to {MAX_WORD_SHAPES:,} stressed shapes, not {len(data):,}.")
+    lengths = map(word_length, {*(frequencies or ()), *(word for word, _, _ in data or ())})
+    if sum(length for length in lengths if length > LONG_WORD) > MAX_LONG_SYLLABLES:
+        raise StresstypError(
+            f"The list's shapes of more than {LONG_WORD} syllables are over the limit of {MAX_LONG_SYLLABLES:,} "
+            "syllables in all. Leave out the longest words."
+        )
     return Inputs(
         _standard_syllable_weights(syllable_weights) if syllable_weights is not None else None,
         _spell(_parse_pairs(length_weights, "length", LENGTHS), zeros=False) if length_weights is not None else None,

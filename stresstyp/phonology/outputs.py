@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from stresstyp.phonology.feet import Parse
 
 Codes = NDArray[np.int32]
+Rows = NDArray[np.int64]
 
 
 class Outputs(NamedTuple):

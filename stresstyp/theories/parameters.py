@@ -12,7 +12,7 @@ from stresstyp.theories.space import MAX_SETTINGS, MAX_SPECIFICATIONS, Parameter
 from stresstyp.theories.theory import PARAMETERS, Heard, Theory
 
 if TYPE_CHECKING:
-    from stresstyp.phonology.outputs import Parses
+    from stresstyp.phonology.outputs import Outputs, Parses, Rows
 
 # A parameter is a column beside these.
 RESERVED_NAMES = ("id", "system_id", "number", "specifications", "word", "spec", "theory")
@@ -150,6 +150,9 @@ class Variant(Parametric):
 
     def tabulate_parses(self, words: Sequence[str], specifications: Sequence[int]) -> "Parses":
         return self.base.tabulate_parses(words, list(map(self.in_base, specifications)))
+
+    def tabulate_heard(self, words: Sequence[str], specifications: Sequence[int]) -> "tuple[Outputs, Rows]":
+        return self.base.tabulate_heard(words, list(map(self.in_base, specifications)))
 
     def describe(self, specifications: Sequence[int], heard: Heard) -> list[str]:
         return self.base.describe(list(map(self.in_base, specifications)), heard)

@@ -9,7 +9,7 @@ from stresstyp.phonology.feet import Parse, Step
 from stresstyp.phonology.words import typology_words, word_length
 
 if TYPE_CHECKING:
-    from stresstyp.phonology.outputs import Outputs, Parses
+    from stresstyp.phonology.outputs import Outputs, Parses, Rows
 
 PARAMETERS, CONSTRAINTS = "parameters", "constraints"
 """The kinds of theory."""
@@ -107,8 +107,12 @@ class Theory(ABC):
 
     def tabulate(self, words: Sequence[str], specifications: Sequence[int]) -> "Outputs":
         """The stress of words of any length, with a row for each of `specifications`."""
-        outputs, rows = self.tabulate_parses(words, specifications).heard()
+        outputs, rows = self.tabulate_heard(words, specifications)
         return outputs._replace(codes=outputs.codes[rows])
+
+    def tabulate_heard(self, words: Sequence[str], specifications: Sequence[int]) -> "tuple[Outputs, Rows]":
+        """The same with a row for each distinct behaviour, and each specification's row."""
+        return self.tabulate_parses(words, specifications).heard()
 
     def volume(self, specifications: Sequence[int]) -> int:
         """The P-volume of the system of these specifications."""

@@ -62,7 +62,7 @@ class Alternative(NamedTuple):
         if self.customary and self.fit.share < self.chosen.share:
             return False
         same = self.chosen.first in self.fit.tied and self.fit.first in self.chosen.tied
-        return not same or (own is not other and abs(self.fit.share - self.chosen.share) >= 0.02)
+        return not same or (own > other and self.fit.share - self.chosen.share >= 0.02)
 
 
 @dataclass(frozen=True)

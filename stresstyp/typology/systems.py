@@ -100,7 +100,7 @@ class Typology:
         """Any words, and each specification's row. Words beyond the theory's may split a system."""
         if stored := self._stored(words):
             return stored, self.system_ids - 1
-        return self.theory.tabulate_parses(words, range(len(self.system_ids))).heard()
+        return self.theory.tabulate_heard(words, range(len(self.system_ids)))
 
 
 @lru_cache(maxsize=4)

@@ -8,6 +8,7 @@ from typing import Any
 
 from stresstyp.errors import StresstypError, named
 from stresstyp.experiments.experiment import Experiment
+from stresstyp.experiments.inputs import make_inputs
 from stresstyp.readers.files import TableSource
 from stresstyp.readers.word_lists.reading import WordList, read_word_list
 from stresstyp.theories.ranked import Ranked
@@ -52,6 +53,8 @@ def _read_data(
 ) -> tuple[Tally, list[str]]:
     """Each stressed shape with its count."""
     words, notes = _read(source, primary_only, True, notation)
+    # Its limits are checked before the list is fitted, so that a refusal comes at once.
+    make_inputs(data=words.tally())
     found = identify(typology, words)
     # A learner of constraints takes the syllables into its own kinds, and says how.
     tally, beyond = _within_reach(words, found.fit.predictions, str)

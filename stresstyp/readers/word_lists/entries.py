@@ -1,7 +1,7 @@
 """A word list's cells, held compactly: the words in blocks of text, and all else in arrays."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, compress, islice
 from pathlib import Path
@@ -17,7 +17,7 @@ from stresstyp.readers.word_lists.layout import ROWS_EXAMINED, Layout, choose_co
 from stresstyp.readers.word_lists.notation import Decision, Notation
 from stresstyp.readers.word_lists.parsing import Numbering, Numbers
 
-BLOCK_ROWS = 20_000
+BLOCK_ROWS, ROWS_AT_ONCE = 20_000, 125
 MAX_CHARACTERS = 1_000
 MAX_COUNT = 1e15
 MAX_ENTRIES = 3_000_000
@@ -139,20 +139,15 @@ def _collect(
         notation.decisions.setdefault("stress_column", Decision("none", "the words have marks of their own"))
     stress_cells, count_cells = Numbering(), Numbering()
     blocks, lines, stresses, counts, shares = [], [], [], [], []
-    rows = chain(first, rest)
-    while block := list(islice(rows, BLOCK_ROWS)):
-        if layout.header and layout.sheet.separator in (",", ";"):
-            _check_width(block, layout)
-        text, repeats = _pronunciations(_cells(block, columns.word), notation)
+    for own_lines, (words, own_stresses, own_counts) in _blocks(chain(first, rest), layout, columns[:3]):
+        text, repeats = _pronunciations(words, notation)
         blocks.append(text)
-        lines.append(np.array([line for line, _ in block], np.int32).repeat(repeats))
+        lines.append(np.array(own_lines, np.int32).repeat(repeats))
         shares.append((1 / repeats).repeat(repeats))
-        for column, numbering, numbers in (
-            (columns.stress, stress_cells, stresses),
-            (columns.count, count_cells, counts),
-        ):
-            if column is not None:
-                numbers.append(numbering.of(_cells(block, column)).repeat(repeats))
+        if own_stresses:
+            stresses.append(stress_cells.of(own_stresses).repeat(repeats))
+        if own_counts:
+            counts.append(count_cells.of(own_counts).repeat(repeats))
         if sum(map(len, lines)) > MAX_ENTRIES:
             raise StresstypError(f"It is over the limit of {MAX_ENTRIES:,} entries.")
     every_line, amounts, faults = np.concatenate(lines), np.concatenate(shares), {}
@@ -171,8 +166,23 @@ def _collect(
     )
 
 
-def _cells(block: list[NumberedCells], column: int) -> list[str]:
-    return [cells[column] if column < len(cells) else "" for _, cells in block]
+def _blocks(
+    rows: Iterator[NumberedCells], layout: Layout, columns: Sequence[int | None]
+) -> Iterator[tuple[list[int], list[list[str]]]]:
+    """Some rows' lines, and their cells in each column. Few rows are held at once, which spares the collector."""
+    while True:
+        lines: list[int] = []
+        held: list[list[str]] = [[] for _ in columns]
+        while len(lines) < BLOCK_ROWS and (few := list(islice(rows, min(ROWS_AT_ONCE, BLOCK_ROWS)))):
+            if layout.header and layout.sheet.separator in (",", ";"):
+                _check_width(few, layout)
+            lines += [line for line, _ in few]
+            for column, cells in zip(columns, held, strict=True):
+                if column is not None:
+                    cells += [row[column] if column < len(row) else "" for _, row in few]
+        if not lines:
+            return
+        yield lines, held
 
 
 def _check_width(block: list[NumberedCells], layout: Layout) -> None:

@@ -1,12 +1,13 @@
 """Dresher & Kaye's grammar as a theory, with the paper's types of system and its published figures."""
 
 import tomllib
-from collections.abc import Mapping, Sequence
-from functools import cache
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, lru_cache
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
-from stresstyp.phonology.feet import Step
+from stresstyp.phonology.feet import Foot, Step
 from stresstyp.phonology.words import MAIN, SECONDARY
 from stresstyp.theories.analyses import compact
 from stresstyp.theories.dresher_kaye import grammar
@@ -48,6 +49,26 @@ class DresherKaye(WeightTheory[Specification]):
 
     def footing(self, spec: Specification) -> Specification:
         return _footing(spec)
+
+    def stress_under_each(
+        self, weights: Sequence[str], specs: Sequence[Specification]
+    ) -> Iterator[tuple[Specification, list[str]]]:
+        """The grammar's steps, each taken once for all the specifications that it treats alike."""
+
+        @cache
+        def domains(spec: Specification) -> list[range]:
+            return [grammar.set_aside(each, spec)[1] for each in weights]
+
+        @lru_cache(maxsize=1)
+        def built(spec: Specification) -> list[list[Foot]]:
+            return list(map(grammar.build_feet, weights, domains(spec), repeat(spec)))
+
+        def building(spec: Specification) -> Specification:
+            return spec._replace(main="left", heavy_head="off", degenerate="off")
+
+        for spec in sorted(specs, key=building):
+            feet = map(grammar.remove_feet, built(building(spec)), weights, repeat(spec))
+            yield spec, list(map(grammar.assign_stress, feet, weights, domains(building(spec)), repeat(spec)))
 
     def derive(self, word: str, specification: int) -> list[Step]:
         return grammar.derive(word, specification)
