@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from copy import copy
 from functools import cached_property
-from itertools import islice
+from itertools import islice, repeat
 from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
 from stresstyp.errors import StresstypError
@@ -14,7 +15,7 @@ from stresstyp.phonology.feet import Parse
 from stresstyp.phonology.variation import output_of
 from stresstyp.phonology.words import SYLLABLES, read_word, word_length
 from stresstyp.theories.candidates import CANDIDATE_SETS
-from stresstyp.theories.ranked import Grammar, MetricalTableau, Ranked
+from stresstyp.theories.ranked import Grammar, MetricalTableau, Ranked, TooLongError
 from stresstyp.theories.theory import Theory
 
 if TYPE_CHECKING:
@@ -30,10 +31,6 @@ MAX_CONSTRAINTS = 100
 MAX_WORD_CANDIDATES = 100_000
 MAX_CANDIDATES = 1_000_000
 MAX_WORDS = 10_000
-
-
-class TooLongError(StresstypError):
-    """A word has too many candidates to list."""
 
 
 class ConstraintTheory(Ranked):
@@ -269,7 +266,13 @@ def _checked_candidates(word: str, made: Iterable[object]) -> tuple[Parse, ...]:
 def _violations(name: str, function: Constraint, word: Word, candidates: Sequence[Parse]) -> list[int]:
     from stresstyp.ot.tableaux import MAX_MARKS
 
-    allowed, counts = range(MAX_MARKS + 1), []
+    allowed = range(MAX_MARKS + 1)
+    with suppress(Exception, SystemExit):
+        counts = list(map(function, repeat(word), candidates))
+        if all(count in allowed for count in set(counts)):
+            return counts
+    # One by one, to find the candidate at fault.
+    counts = []
     for candidate in candidates:
         try:
             count = function(word, candidate)

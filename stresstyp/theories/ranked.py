@@ -31,6 +31,10 @@ Reading = dict[str, str]
 """For each kind of syllable that the theory's words lack, the kind that it counts as."""
 
 
+class TooLongError(StresstypError):
+    """A word has too many candidates to list."""
+
+
 class MetricalTableau(NamedTuple):
     word: str
     candidates: tuple[Parse, ...]
@@ -127,6 +131,13 @@ class Ranked(Theory):
     @cached_property
     def _contenders(self) -> dict[str, list[Candidate]]:
         return {}
+
+    def takes(self, word: str) -> bool:
+        """Whether the word is short enough to have a tableau."""
+        try:
+            return bool(self.contenders(word))
+        except TooLongError:
+            return False
 
     def readings(self, words: Iterable[str]) -> list[Reading]:
         """Each way in which the theory may take the syllables of these words."""

@@ -1,12 +1,15 @@
 """What a theory of constraints does beyond its own words, where the rankings of one specification may disagree."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
+from stresstyp.phonology.outputs import Outputs
 from stresstyp.phonology.variation import output_of
-from stresstyp.theories.ranked import Completion, Dominations, Ranked
-from stresstyp.theories.rankings import languages_of
+from stresstyp.theories.ranked import Completion, Dominations, MetricalTableau, Ranked
+from stresstyp.theories.rankings import languages_of, tabulate_winners
 
 
 def completions(theory: Ranked, words: Sequence[str], dominations: Dominations = frozenset()) -> list[Completion]:
@@ -29,3 +32,35 @@ def completions(theory: Ranked, words: Sequence[str], dominations: Dominations =
         )
         for language, row in zip(languages, zip(*outputs, strict=True), strict=True)
     ]
+
+
+class CompletedOutputs:
+    """Keeps one search for all the words asked so far, since a word list is scored under many readings."""
+
+    def __init__(self) -> None:
+        self._columns: dict[str, int] = {}
+
+    def of(self, theory: Ranked, words: Sequence[str]) -> tuple[Outputs, NDArray[np.int64]]:
+        """Each way in which a specification's rankings stress these words, and whose it is. Some may be alike."""
+        if not all(word in self._columns for word in words):
+            every = list(dict.fromkeys([*self._columns, *words]))
+            self._outputs, self._specifications = _search(theory, every)
+            self._columns = {word: column for column, word in enumerate(every)}
+        codes = self._outputs.codes[:, list(map(self._columns.__getitem__, words))]
+        return Outputs(tuple(words), self._outputs.patterns, codes), self._specifications
+
+
+def _search(theory: Ranked, words: Sequence[str]) -> tuple[Outputs, NDArray[np.int64]]:
+    """Those that more rankings give come first."""
+    contenders = list(map(theory.contenders, [*theory.words, *words]))
+    tables, size = [np.array([each.marks for each in own]) for own in contenders], len(theory.words)
+    languages = languages_of(theory, tables)
+    # Languages are sorted by winners, as specifications are, and the theory's words come first.
+    numbers = np.cumsum([0, *(a.winners[:size] != b.winners[:size] for a, b in pairwise(languages))])
+    order = sorted(range(len(languages)), key=lambda row: -languages[row].rankings)
+    tableaux = [
+        MetricalTableau(word, tuple(each.parse for each in own), (), marks)
+        for word, own, marks in zip(words, contenders[size:], tables[size:], strict=True)
+    ]
+    outputs, rows = tabulate_winners(tableaux, [languages[row].winners[size:] for row in order]).heard()
+    return outputs._replace(codes=outputs.codes[rows]), numbers[order]

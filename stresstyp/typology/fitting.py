@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby, islice
+from itertools import compress, groupby, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ from stresstyp.phonology.variation import variants
 from stresstyp.phonology.words import MAIN, SECONDARY, main_stress_only, word_length
 from stresstyp.progress import report_progress
 from stresstyp.theories.ranked import Ranked, Reading
+from stresstyp.typology.completions import CompletedOutputs
 from stresstyp.typology.systems import System, Typology
 
 # Short words share most of their parsing, so many are taken at once. Each long one has parses of its own.
@@ -28,8 +29,16 @@ Booleans = NDArray[np.bool_]
 class Predictions:
     """What each system does with a list's words."""
 
-    def __init__(self, typology: Typology, primary_only: bool = False, reading: Reading | None = None) -> None:
+    def __init__(
+        self,
+        typology: Typology,
+        primary_only: bool = False,
+        reading: Reading | None = None,
+        completed: CompletedOutputs | None = None,
+    ) -> None:
+        self.completed = completed or CompletedOutputs()
         self.typology, self.primary_only, self.reading = typology, primary_only, reading or {}
+        self._known, self._columns = typology.outputs, typology.columns
         self.has_main_stress = not isinstance(typology.theory, Ranked) or all(
             stress.count(MAIN) == 1 for pattern in typology.outputs.patterns for stress in variants(pattern)
         )
@@ -43,19 +52,42 @@ class Predictions:
     def is_stored(self, word: str) -> bool:
         return self.read(word) in self.typology.columns
 
+    def is_always_stored(self, word: str) -> bool:
+        """Under each reading that the theory allows."""
+        if not isinstance(theory := self.typology.theory, Ranked):
+            return self.is_stored(word)
+        return all(theory.read(word, reading) in self.typology.columns for reading in theory.readings([word]))
+
     def reaches(self, word: str) -> bool:
-        """Beyond its own words, the rankings of one system may disagree, and a user's theory needs its file."""
+        """Beyond its own words a user's theory needs its file, and a tableau may be too large."""
         theory = self.typology.theory
-        return (theory.has_grammar and not isinstance(theory, Ranked)) or self.is_stored(word)
+        return self.is_stored(word) or (
+            theory.has_grammar and (not isinstance(theory, Ranked) or theory.takes(self.read(word)))
+        )
+
+    def choose_rankings(self, patterns: Sequence[Pattern], amounts: NDArray[np.float64]) -> None:
+        """Beyond the theory's words one system's rankings may disagree. Let each be the one that fits these best."""
+        if not isinstance(theory := self.typology.theory, Ranked):
+            return
+        if not (beyond := [place for place, (word, _) in enumerate(patterns) if not self.is_stored(word)]):
+            return
+        heard = [(self.read(patterns[place][0]), patterns[place][1]) for place in beyond]
+        outputs, specifications = self.completed.of(theory, list(dict.fromkeys(word for word, _ in heard)))
+        order = np.argsort(-np.einsum("sp,p->s", self._hits(outputs, heard), amounts[beyond]), kind="stable")
+        _, best = np.unique(self.typology.system_ids[specifications[order]], return_index=True)
+        own = self.typology.outputs
+        codes = np.hstack([own.codes, outputs.codes[order[best]] + len(own.patterns)])
+        self._known = Outputs(own.words + outputs.words, own.patterns + outputs.patterns, codes)
+        self._columns = {word: column for column, word in enumerate(self._known.words)}
 
     def outputs(self, words: Sequence[str], systems: Sequence[System] | None = None) -> Outputs:
         """Of words that it reaches, with a row for each system."""
         typology, words = self.typology, list(map(self.read, words))
         systems = systems or typology.systems
-        if not all(word in typology.columns for word in words):
+        if not all(word in self._columns for word in words):
             return typology.theory.tabulate(words, [system.specifications[0] for system in systems])
-        places = np.ix_([system.id - 1 for system in systems], [typology.columns[word] for word in words])
-        return Outputs(tuple(words), typology.outputs.patterns, typology.outputs.codes[places])
+        places = np.ix_([system.id - 1 for system in systems], [self._columns[word] for word in words])
+        return Outputs(tuple(words), self._known.patterns, self._known.codes[places])
 
     def compared(self, stress: str) -> str:
         """As much of a stress as both the list and the theory tell."""
@@ -65,8 +97,12 @@ class Predictions:
 
     def hits(self, patterns: Sequence[Pattern]) -> Booleans:
         """[system, pattern]. Where a system varies, any of its stresses will do."""
+        return self._hits(self.outputs(list(dict.fromkeys(word for word, _ in patterns))), patterns)
+
+    def _hits(self, outputs: Outputs, patterns: Sequence[Pattern]) -> Booleans:
+        """`outputs` has the patterns' words in order of appearance."""
         columns = {word: column for column, word in enumerate(dict.fromkeys(word for word, _ in patterns))}
-        outputs, numbers = self.outputs(list(columns)), dict[str, int]()
+        numbers: dict[str, int] = {}
         heard = np.array([numbers.setdefault(self.compared(stress), len(numbers)) for _, stress in patterns], np.int32)
         codes = outputs.codes[:, [columns[word] for word, _ in patterns]]
         used = np.flatnonzero(np.bincount(outputs.codes.ravel())).tolist()
@@ -119,17 +155,27 @@ class Fit:
         return dict(zip(words, map(self.predictions.compared, stresses), strict=True))
 
 
-def fit(typology: Typology, patterns: Sequence[Pattern], counts: Sequence[float], primary_only: bool = False) -> Fit:
+def fit(
+    typology: Typology,
+    patterns: Sequence[Pattern],
+    counts: Sequence[float],
+    primary_only: bool = False,
+    completed: CompletedOutputs | None = None,
+) -> Fit:
     """Where the theory leaves open what a kind of syllable counts as, under the reading that fits best."""
-    theory = typology.theory
+    theory, completed = typology.theory, completed or CompletedOutputs()
     readings = theory.readings(word for word, _ in patterns) if isinstance(theory, Ranked) else [{}]
-    fits = (fit_under(Predictions(typology, primary_only, reading), patterns, counts) for reading in readings)
+    fits = (
+        fit_under(Predictions(typology, primary_only, reading, completed), patterns, counts) for reading in readings
+    )
     return max(fits, key=lambda each: each.share)
 
 
 def fit_under(predictions: Predictions, patterns: Sequence[Pattern], counts: Sequence[float]) -> Fit:
     systems, amounts = predictions.typology.systems, np.array(counts, np.float64)
-    scored = np.array(["." in word and predictions.reaches(word) for word, _ in patterns], np.bool_) & (amounts > 0)
+    counting = zip(patterns, amounts.tolist(), strict=True)
+    scored = np.array([n > 0 and "." in word and predictions.reaches(word) for (word, _), n in counting], np.bool_)
+    predictions.choose_rankings(list(compress(patterns, scored)), amounts[scored])
     matched, packed, done, due = np.zeros(len(systems)), [], 0, int(scored.sum())
     for places in _batches(patterns, np.flatnonzero(scored).tolist()):
         hits = predictions.hits([patterns[place] for place in places])

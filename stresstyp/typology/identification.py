@@ -125,14 +125,15 @@ class Identification:
                     yield Alternative(changes, changed, found, chosen, gained, lost, customary)
 
     def _is_long(self, words: WordList) -> Booleans:
-        is_stored = self.fit.predictions.is_stored
+        is_stored = self.fit.predictions.is_always_stored
         return words.among(np.array(["." in word and not is_stored(word) for word, _ in words.patterns], np.bool_))
 
     def _fit(self, words: WordList, used: Booleans) -> tuple[Fit, Booleans]:
         """On these entries; and which of them the first system gets right."""
         used = used & words.counted
         counts = np.bincount(words.numbers[used], words.source.counts[used], len(words.patterns))
-        found = fit(self.fit.predictions.typology, words.patterns, counts.tolist(), words.primary_only)
+        own = self.fit.predictions
+        found = fit(own.typology, words.patterns, counts.tolist(), words.primary_only, own.completed)
         return found, words.among(found.scored & ~found.missed) & used
 
 

@@ -300,12 +300,12 @@ def test_pasted_text_opens_no_file_and_is_limited(ask):
 @pytest.mark.parametrize("theory", ["hayes", "gordon", "tesar-smolensky"])
 def test_other_theories_find_their_own_initial_stress(built, theory):
     with open_store(built(theory)) as store:
-        answer = identify_text(store, made_up(lambda word: 0, syllables=("ta", "kan", "moː"), lengths=range(1, 10)))
+        answer = identify_text(store, made_up(lambda word: 0, syllables=("ta", "kan", "moː"), lengths=range(1, 8)))
         typology = stored_typology(store)
     assert first(answer)[1] == first(answer)[2] > 0
     if theory != "tesar-smolensky":
         assert all(s == "1".ljust(len(s), "0") for s in typology.system(best(answer)[0]).stresses)
-    assert ("Left out" in said(answer)) == (theory != "hayes")
+    assert "Left out" not in said(answer)
 
 
 def test_a_theory_without_codas_takes_them_the_way_that_fits(built):

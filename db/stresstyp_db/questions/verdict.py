@@ -105,7 +105,7 @@ def reach_note(predictions: Predictions, left_out: int) -> Iterator[str]:
             f"To use them, name {theory.file.name} with {named('from_')}."
         )
     elif left_out:
-        yield f"Left out {entries} beyond the theory's words."
+        yield f"Left out {entries} whose words are too long for their candidates to be listed."
 
 
 def _differing(found: Identification) -> list[Alternative]:

@@ -95,10 +95,10 @@ def _read(
 
 
 def _within_reach(words: WordList, predictions: Predictions, spell: Callable[[str], str]) -> tuple[Tally, list[str]]:
-    """Less the words that would need the theory's file."""
+    """Less the words that would need the theory's file, or are too long for it."""
     counts, left_out = defaultdict(list), 0
     for (word, stress), total, size in zip(words.patterns, words.totals, words.sizes.tolist(), strict=True):
-        if not (predictions.typology.theory.has_grammar or predictions.is_stored(word)):
+        if not predictions.reaches(word):
             left_out += size
         elif total:
             counts[spell(word), stress].append(total)

@@ -154,6 +154,16 @@ def test_another_word_has_each_output_that_the_systems_rankings_give(case):
         case.db.parse(BEYOND, system=1)
 
 
+def test_identify_scores_each_system_by_its_best_ranking(case, tmp_path):
+    data = [("CV.CV", "10", 5), ("CV.CV.CV", "010", 2), (BEYOND, "100", 3), (BEYOND, "001", 4), (BEYOND, "010", 1)]
+    (tmp_path / "list.csv").write_text("word,stress,count\n" + "".join(f"{w},{s},{n}\n" for w, s, n in data))
+    found = case.with_file.identify(tmp_path / "list.csv")["ranking"]
+    assert dict(zip(found.system_id, found.matched, strict=True)) == {
+        system: max(sum(n for word, stress, n in data if stress in heard(case.winners(word, r))) for r in own)
+        for system, own in case.systems.items()
+    }
+
+
 def test_any_total_ranking_parses(case):
     for ranking in random.Random(0).sample(list(permutations(NAMES)), 6):
         parsed = case.db.parse(WORDS, settings=" >> ".join(ranking))
