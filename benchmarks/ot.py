@@ -1,25 +1,35 @@
-"""The GLA's steps a second on one core, beside Praat's. Run: python benchmarks/ot.py"""
+"""`stresstyp ot` beside its peers: whether they agree, and their CPU times on one core.
 
+Run: python benchmarks/ot.py --maxent-ot RSCRIPT --otsoft FOLDER
+RSCRIPT is an Rscript that has connormayer/maxent.ot installed. FOLDER is a clone of peterkhayes/ot-soft-web, which
+is compiled with `rustc`. A peer that is not given is skipped. Praat comes with praat-parselmouth.
+"""
+
+import argparse
+import math
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
 import numpy as np
+from ot_peers import maxent_ot, otsoft_typology
 from parselmouth.praat import call
-from stresstyp.typology.outputs import tabulate
+from timing import heading, row
 
-from stresstyp.experiments.protocol import Schedule
-from stresstyp.experiments.stress_tasks import Tokens
-from stresstyp.learners.gla import learn_stress
-from stresstyp.ot.evaluation import make_workspace
-from stresstyp.ot.gla import hear, prepare
-from stresstyp.ot.settings import INITIAL_VALUE, NOISE
+from stresstyp.ot.gradual import noisy_model
+from stresstyp.ot.models import learn_model, predict
+from stresstyp.ot.outcomes import random_stream
+from stresstyp.ot.settings import INITIAL_VALUE, MAXENT, NOISE, NOISY_HG, STOCHASTIC_OT, ModelSettings
+from stresstyp.ot.tableaux import Tableau, Tableaux
+from stresstyp.ot.updates import observed_forms
+from stresstyp.readers.otsoft import encode_otsoft
 from stresstyp.readers.tableaux import read_tableaux
-from stresstyp.theories.tesar_smolensky import WEIGHTS, WORDS
-from stresstyp.typology.systems import typology
+from stresstyp.theories.gordon import theory
+from stresstyp_db.questions.ot_typology import typology_answer
 
 ROOT = Path(__file__).resolve().parents[1]
 # The tests already know how to drive Praat.
@@ -27,72 +37,123 @@ sys.path.insert(0, str(ROOT / "tests/ot"))
 support = import_module("support")
 
 FINNISH = ROOT.parent / "shared/data/otsoft/AnttilaFinnishGenitivePlurals.txt"
-PLASTICITY = 0.1
-REPEATS = 3
-
-Learn = Callable[[int], object]
+TOKENS, SIGMA = 200, 10.0
+STAGES, RUNS = 4, 5
 
 
-def steps_a_second(learn: Learn, steps: int) -> float:
-    """By CPU time, at best, and without what a call costs however few its steps."""
-
-    def seconds(count: int) -> float:
+def seconds(work: Callable[[], object], repeats: int = 7) -> float:
+    """CPU time, at best."""
+    times = []
+    for _ in range(repeats):
         start = time.process_time()
-        learn(count)
-        return time.process_time() - start
-
-    setup = min(seconds(1) for _ in range(REPEATS))
-    return steps / (min(seconds(steps) for _ in range(REPEATS)) - setup)
+        work()
+        times.append(time.process_time() - start)
+    return min(times)
 
 
-def overt_learners(folder: Path, source: Path | str) -> tuple[Learn, Learn]:
-    tableaux = read_tableaux(source)
-    data, initial = prepare(tableaux), np.full(len(tableaux.constraints), INITIAL_VALUE)
-    objects = [support.praat_grammar(folder, tableaux, initial), support.praat_pairs(folder, tableaux)]
-
-    def ours(steps: int) -> None:
-        workspace, stream = make_workspace(data.sets), np.ones(1, np.uint64)
-        hear(data, initial.copy(), steps, PLASTICITY, 1.0, NOISE, False, workspace, stream)
-
-    def praats(steps: int) -> None:
-        call(objects[0], "Reset all rankings", INITIAL_VALUE)
-        call(objects, "Learn", NOISE, "Symmetric all", PLASTICITY, steps, 1.0, 1, 0.0, False, 1)
-
-    return ours, praats
+def report(name: str, ours: float, peers: float, target: int, agrees: bool, evidence: str) -> bool:
+    verdict = f"{'yes' if agrees else 'NO'}: {evidence}"
+    row(name, f"{ours * 1000:,.1f} ms", f"{peers * 1000:,.0f} ms", f"{target}×", f"{peers / ours:,.1f}×", verdict)
+    return agrees
 
 
-def hidden_learners(folder: Path, system: int, expected: bool) -> tuple[Learn, Learn]:
-    stresses = tabulate(WORDS, typology().system(system).specifications[:1]).stresses(0)
-    tokens = Tokens(WORDS, stresses, np.ones(len(WORDS)), np.ones(len(WORDS), np.bool_))
-    forms = [(weights, stress, 1) for weights, stress in zip(WEIGHTS, stresses, strict=True)]
-    objects = support.praat_metrics_grammar(), support.praat_overt_forms(folder, forms)
+def gordon(copies: int, seed: int) -> Tableaux:
+    """Words of two to eight syllables, with tokens drawn from a MaxEnt grammar of random weights."""
+    tableaux = Tableaux(
+        theory.constraints,
+        tuple(
+            Tableau(f"{each.word}/{copy}", each.stresses, each.marks.astype(float), np.zeros(len(each.marks)))
+            for copy in range(copies)
+            for each in theory.tableaux[1:]
+        ),
+    )
+    random = np.random.default_rng(seed)
+    chances = predict(tableaux, random.uniform(0, 1.5, len(theory.constraints)), ModelSettings(MAXENT))
+    drawn = [random.multinomial(TOKENS, each / each.sum()) for each in np.split(chances, tableaux.stack.starts[1:-1])]
+    return tableaux.with_frequencies(np.concatenate(drawn).astype(float))
 
-    def ours(steps: int) -> None:
-        never_checked = Schedule(np.array([steps]), np.array([False]), False)
-        learn_stress(tokens, PLASTICITY, np.ones(1, np.uint64), never_checked, expected)
 
-    return ours, lambda steps: support.praat_learn_stress(*objects, PLASTICITY, steps, expected)
+def compare_maxent(folder: Path, rscript: Path, tableaux: Tableaux) -> bool:
+    """Both start from tableaux in memory. Ours also finds standard errors."""
+    (folder / "maxent.txt").write_bytes(encode_otsoft(tableaux))
+    weights, peers = maxent_ot(rscript, folder / "maxent.txt", SIGMA)
+    settings = ModelSettings(MAXENT, sigma={"": SIGMA})
+    ours = seconds(lambda: learn_model(replace(tableaux), settings))
+    found = learn_model(tableaux, settings).best.values
+
+    def objective(values: np.ndarray) -> float:
+        fit = tableaux.stack.frequencies @ np.log(predict(tableaux, values, settings))
+        return float(fit - values @ values / (2 * SIGMA**2))
+
+    gain, gap = objective(found) - objective(np.array(weights)), np.abs(found - weights).max()
+    evidence = f"objective {objective(found):.3f}, {gain:+.1e} on the peer's; weights within {gap:.1e}"
+    name = f"MaxEnt, {len(tableaux.stack.violations):,} candidates; maxent.ot"
+    return report(name, ours, peers, 100, -1e-6 < gain < 1e-2, evidence)
 
 
-def cases(folder: Path) -> Iterator[tuple[str, int, int, tuple[Learn, Learn]]]:
-    yield "r-dropping", 5, 1_000_000, overt_learners(folder, "example:r-dropping")
-    if FINNISH.exists():
-        yield "Finnish", 5, 1_000_000, overt_learners(folder, FINNISH)
-    else:
-        print(f"Finnish is skipped: there is no {FINNISH}.", file=sys.stderr)
-    yield "Metrical, RIP, system 65", 20, 30_000, hidden_learners(folder, 65, expected=False)
-    yield "Metrical, EIP, system 65", 20, 30_000, hidden_learners(folder, 65, expected=True)
-    yield "Metrical, EIP, system 119 (runs get stuck)", 20, 2_000, hidden_learners(folder, 119, expected=True)
+def compare_gradual(folder: Path, name: str, tableaux: Tableaux, settings: ModelSettings, steps: int) -> bool:
+    """The same falling plasticity in both. Each program then measures its own grammar's mismatch."""
+    strategy = settings.strategy if settings.model == NOISY_HG else None
+    model, data, pairs = (
+        noisy_model(tableaux, settings),
+        observed_forms(tableaux),
+        support.praat_pairs(folder, tableaux),
+    )
+    times, misses = np.zeros((2, RUNS)), np.zeros((2, RUNS))
+    for run in range(RUNS):
+        values, stream = np.full(len(tableaux.constraints), INITIAL_VALUE), random_stream(settings.seed, run)
+        grammar = support.praat_grammar(folder, tableaux, values, strategy)
+        model.hear(data, values, 0, 1.0, 1.0, stream)
+        start = time.process_time()
+        for stage in range(STAGES):
+            model.hear(data, values, steps // STAGES, 0.1**stage, 1.0, stream)
+        middle = time.process_time()
+        call([grammar, pairs], "Learn", NOISE, "Symmetric all", 1.0, steps // STAGES, 0.1, STAGES, 0.0, False, 1)
+        times[:, run] = middle - start, time.process_time() - middle
+        generated = model.generate(values, 5000, stream), support.praat_frequencies(grammar, 5000)
+        misses[:, run] = [tableaux.stack.mismatch(each) for each in generated]
+    (ours, peers), error = misses.mean(axis=1), math.sqrt(misses.var(axis=1, ddof=1).sum() / RUNS)
+    evidence = f"mismatch {ours:.2%} and {peers:.2%}, ± {error:.2%}"
+    label = f"{settings.model}, {name}, {steps:,} steps; Praat"
+    return report(label, times[0].min(), times[1].min(), 5, abs(ours - peers) <= 4 * error, evidence)
+
+
+def compare_typology(folder: Path, source: Path, name: str, tableaux: Tableaux) -> bool:
+    """Both start from tableaux in memory. Ours also counts rankings, and explains bounded candidates."""
+    (folder / "typology.txt").write_bytes(encode_otsoft(tableaux))
+    languages, implications, peers = otsoft_typology(source, folder, folder / "typology.txt")
+    ours, answer = seconds(lambda: typology_answer(replace(tableaux))), typology_answer(tableaux)
+    inputs = [tableau.input for tableau in tableaux.tableaux]
+    own = set(zip(*map(answer["languages"].column, inputs), strict=True))
+    agrees = own == languages and set(answer["implications"].rows) == implications
+    evidence = f"{len(own):,} languages, {len(answer['implications'].rows):,} implications"
+    return report(f"Typology and T-order, {name}; OTSoft in Rust", ours, peers, 10, agrees, evidence)
 
 
 def main() -> None:
-    support.seed_praat()
-    print("| GLA, steps a second on one core | stresstyp | Praat | Target | Measured |")
-    print("|---|---:|---:|---:|---:|")
-    with tempfile.TemporaryDirectory() as folder:
-        for name, target, steps, learners in cases(Path(folder)):
-            ours, praats = (steps_a_second(learn, steps) for learn in learners)
-            print(f"| {name} | {ours:,.0f} | {praats:,.0f} | {target}× | {ours / praats:.1f}× |", flush=True)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--maxent-ot", type=Path, metavar="RSCRIPT")
+    parser.add_argument("--otsoft", type=Path, metavar="FOLDER")
+    parser.add_argument("--seed", type=int, default=1, help="for the data, and for the gradual learners")
+    parser.add_argument("--quick", action="store_true", help="leave out the large MaxEnt fit, which takes R minutes")
+    options = parser.parse_args()
+    support.seed_praat(options.seed)
+    grid, agreed = gordon(1, options.seed), []
+    sets = {"r-dropping": (read_tableaux("example:r-dropping"), 400_000), "Gordon": (grid, 20_000)}
+    if FINNISH.exists():
+        sets["Finnish"] = (read_tableaux(FINNISH), 400_000)
+    heading("Work; peer", "stresstyp", "Peer", "Target", "Measured", "Agreement")
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        for model in (NOISY_HG, STOCHASTIC_OT):
+            for name, (tableaux, steps) in sets.items():
+                agreed.append(compare_gradual(folder, name, tableaux, ModelSettings(model, options.seed), steps))
+        if options.otsoft:
+            agreed.append(compare_typology(folder, options.otsoft, "Gordon", grid))
+        if options.maxent_ot:
+            for copies in (1,) if options.quick else (1, 10):
+                agreed.append(compare_maxent(folder, options.maxent_ot, gordon(copies, options.seed)))
+    sys.exit(None if all(agreed) else "A peer disagrees.")
 
 
 if __name__ == "__main__":
