@@ -38,6 +38,8 @@ support = import_module("support")
 
 FINNISH = ROOT.parent / "shared/data/otsoft/AnttilaFinnishGenitivePlurals.txt"
 TOKENS, SIGMA = 200, 10.0
+SAME_OPTIMUM = 0.01
+"""In log-likelihood. R stops once a step gains little."""
 STAGES, RUNS = 4, 5
 
 
@@ -73,10 +75,18 @@ def gordon(copies: int, seed: int) -> Tableaux:
     return tableaux.with_frequencies(np.concatenate(drawn).astype(float))
 
 
-def compare_maxent(folder: Path, rscript: Path, tableaux: Tableaux) -> bool:
+def compare_maxent(folder: Path, rscript: Path, copies: int, seed: int, limit: float) -> bool:
     """Both start from tableaux in memory. Ours also finds standard errors."""
-    (folder / "maxent.txt").write_bytes(encode_otsoft(tableaux))
-    weights, peers = maxent_ot(rscript, folder / "maxent.txt", SIGMA)
+    tableaux, path = gordon(copies, seed), folder / "maxent.txt"
+    name = f"MaxEnt, {len(tableaux.stack.violations):,} candidates; maxent.ot"
+    path.write_bytes(encode_otsoft(tableaux))
+    weights, peers = maxent_ot(rscript, path, SIGMA, limit)
+    if not weights:
+        # The copies have the same violations, so one copy with all their tokens has the same optimum.
+        name += ", stopped unfinished"
+        pooled = tableaux.stack.frequencies.reshape(copies, -1).sum(axis=0)
+        path.write_bytes(encode_otsoft(gordon(1, seed).with_frequencies(pooled)))
+        weights = maxent_ot(rscript, path, SIGMA)[0]
     settings = ModelSettings(MAXENT, sigma={"": SIGMA})
     ours = seconds(lambda: learn_model(replace(tableaux), settings))
     found = learn_model(tableaux, settings).best.values
@@ -87,8 +97,7 @@ def compare_maxent(folder: Path, rscript: Path, tableaux: Tableaux) -> bool:
 
     gain, gap = objective(found) - objective(np.array(weights)), np.abs(found - weights).max()
     evidence = f"objective {objective(found):.3f}, {gain:+.1e} on the peer's; weights within {gap:.1e}"
-    name = f"MaxEnt, {len(tableaux.stack.violations):,} candidates; maxent.ot"
-    return report(name, ours, peers, 100, -1e-6 < gain < 1e-2, evidence)
+    return report(name, ours, peers, 100, -1e-6 < gain < SAME_OPTIMUM, evidence)
 
 
 def compare_gradual(folder: Path, name: str, tableaux: Tableaux, settings: ModelSettings, steps: int) -> bool:
@@ -135,7 +144,7 @@ def main() -> None:
     parser.add_argument("--maxent-ot", type=Path, metavar="RSCRIPT")
     parser.add_argument("--otsoft", type=Path, metavar="FOLDER")
     parser.add_argument("--seed", type=int, default=1, help="for the data, and for the gradual learners")
-    parser.add_argument("--quick", action="store_true", help="leave out the large MaxEnt fit, which takes R minutes")
+    parser.add_argument("--limit", type=float, default=60, help="CPU seconds for a fit in R; the large one needs more")
     options = parser.parse_args()
     support.seed_praat(options.seed)
     grid, agreed = gordon(1, options.seed), []
@@ -151,8 +160,8 @@ def main() -> None:
         if options.otsoft:
             agreed.append(compare_typology(folder, options.otsoft, "Gordon", grid))
         if options.maxent_ot:
-            for copies in (1,) if options.quick else (1, 10):
-                agreed.append(compare_maxent(folder, options.maxent_ot, gordon(copies, options.seed)))
+            for copies in (1, 10):
+                agreed.append(compare_maxent(folder, options.maxent_ot, copies, options.seed, options.limit))
     sys.exit(None if all(agreed) else "A peer disagrees.")
 
 

@@ -9,9 +9,14 @@ FIT = """
 library(maxent.ot)
 given <- commandArgs(TRUE)
 tableaux <- otsoft_tableaux_to_df(given[1])
-# At its default bound of 100 a first step overflows. This one is far above the optimum.
-time <- system.time(fit <- optimize_weights(tableaux, mu = 0, sigma = as.numeric(given[2]), upper_bound = 5))
-cat(sprintf("%.17g", c(time[[1]] + time[[2]], fit$weights)))
+sigma <- as.numeric(given[2])
+# At its default bound of 100 a first step overflows, and its default of 100 iterations stops short.
+fit <- function() optimize_weights(tableaux, mu = 0, sigma = sigma, upper_bound = 5, control_params = list(maxit = 1e4))
+setTimeLimit(cpu = as.numeric(given[3]))
+time <- system.time(weights <- tryCatch(fit()$weights, error = function(fault) {
+    if (!grepl("time limit", conditionMessage(fault))) stop(fault)
+}))
+cat(sprintf("%.17g", c(time[[1]] + time[[2]], weights)))
 """
 TYPOLOGY = r"""
 #![allow(warnings)]
@@ -46,10 +51,10 @@ def _output(*command: object) -> str:
     return subprocess.run(list(map(str, command)), check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def maxent_ot(rscript: Path, tableaux: Path, sigma: float) -> tuple[list[float], float]:
-    """The weights, and the CPU seconds of the fit."""
+def maxent_ot(rscript: Path, tableaux: Path, sigma: float, limit: float | str = "Inf") -> tuple[list[float], float]:
+    """The weights, or none if the fit passes the `limit`; and its CPU seconds."""
     (script := tableaux.with_suffix(".R")).write_text(FIT)
-    seconds, *weights = map(float, _output(rscript, script, tableaux, sigma).split())
+    seconds, *weights = map(float, _output(rscript, script, tableaux, sigma, limit).split())
     return weights, seconds
 
 

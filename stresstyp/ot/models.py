@@ -12,11 +12,12 @@ from stresstyp.ot.batch import BatchLearner, LuceLearner, MaxEntLearner, likelih
 from stresstyp.ot.gradual import GradualLearner, noisy_model, trials_for
 from stresstyp.ot.outcomes import LearnedGrammar, Status, random_stream
 from stresstyp.ot.rcd import can_win
-from stresstyp.ot.settings import LUCE, MAXENT, NOISY_HG, ModelSettings
-from stresstyp.ot.tableaux import Amounts, Grammar, Tableaux
+from stresstyp.ot.settings import LUCE, MAXENT, NOISY_HG, RANKING_MODELS, ModelSettings
+from stresstyp.ot.tableaux import Amounts, Grammar, Tableau, Tableaux
 
 MAX_FOLDED_TOKENS = 999_999_999
 _RULED_OUT = 1e-15
+_SAMPLES = 50
 
 
 def make_learner(tableaux: Tableaux, settings: ModelSettings) -> GradualLearner | BatchLearner:
@@ -55,6 +56,13 @@ class LearnedModel:
             self.tableaux.constraints, values, settings.model, strategy, settings.noise if settings.gradual else None
         )
 
+    def sampling_mismatch(self) -> float:
+        """The mismatch to be expected if this very grammar had produced the counts."""
+        stack = self.tableaux.stack
+        tokens, chances = stack.input_tokens.round().astype(np.int64), stack.of_forms(self.generated).clip(0, 1)
+        drawn = np.random.default_rng(0).binomial(tokens, chances, (_SAMPLES, len(tokens)))
+        return float(np.abs(drawn - tokens * chances).sum() / (2 * _SAMPLES * stack.frequencies.sum()))
+
     def status_of(self, *constraints: int) -> Status:
         """The status as it bears on these constraints: where the data are fitted, only some may be on the move."""
         moving = {name for run in self.pooled for name in run.drifting}
@@ -74,20 +82,26 @@ def outranking_probability(difference: float, noise: float) -> float:
     return math.erfc(-difference / (2 * noise)) / 2
 
 
-def unmade_forms(tableaux: Tableaux, generated: Amounts) -> Iterator[tuple[int, bool]]:
+def _escapes_simple_bounding(tableau: Tableau, candidate: int) -> bool:
+    """Weights can favour a candidate that several rivals bound together, but not one that a single rival bounds."""
+    excess = tableau.violations[candidate] - tableau.violations
+    return not ((excess >= 0).all(axis=1) & (excess > 0).any(axis=1)).any()
+
+
+def unmade_forms(tableaux: Tableaux, generated: Amounts, model: str) -> Iterator[tuple[int, bool]]:
     """The observed forms that were never generated, and whether each is harmonically bounded."""
-    stack = tableaux.stack
+    stack, possible = tableaux.stack, can_win if model in RANKING_MODELS else _escapes_simple_bounding
     for form in np.flatnonzero((stack.frequencies > 0) & (stack.of_forms(generated) == 0)).tolist():
         number = stack.form_inputs[form]
         parses = np.flatnonzero(stack.candidate_forms[stack.starts[number] : stack.starts[number + 1]] == form)
-        yield form, not any(can_win(tableaux.tableaux[number], row) for row in parses.tolist())
+        yield form, not any(possible(tableaux.tableaux[number], row) for row in parses.tolist())
 
 
 def log_likelihood(tableaux: Tableaux, generated: Amounts, settings: ModelSettings, runs: int = 1) -> float | None:
     """None if an observed form has no chance. One that is only too rare to show in the trials gets half a trial."""
     stack = tableaux.stack
     chances = stack.of_forms(generated)
-    for form, bounded in unmade_forms(tableaux, generated) if settings.gradual else ():
+    for form, bounded in unmade_forms(tableaux, generated, settings.model) if settings.gradual else ():
         if bounded:
             return None
         chances[form] = 0.5 / (runs * trials_for(tableaux))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from stresstyp.errors import StresstypError, at_fault, did_you_mean
+from stresstyp.errors import StresstypError, at_fault
 from stresstyp.ot import dominations
 
 Marks = NDArray[np.int16]
@@ -170,8 +170,11 @@ class Tableaux:
         )
 
     def find_constraint(self, name: str, *parameters: str) -> int:
-        if (position := self.position(name)) is None:
-            raise StresstypError(f"There is no constraint '{name}'.{did_you_mean(name, self.constraints)}", *parameters)
+        """The same, whatever the letter case and spacing."""
+        with at_fault(*parameters):
+            position = self.position(dominations.find_constraint(unicodedata.normalize("NFC", name), self.names))
+            if position is None:
+                raise StresstypError(f"Several constraints are abbreviated '{name}'. Give the full name.")
         return position
 
     def find_constraints(self, names: str, *parameters: str) -> list[int]:

@@ -1,5 +1,6 @@
 """What users say of their constraints: values, priors and rankings."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -7,10 +8,10 @@ from stresstyp.errors import StresstypError, at_fault
 from stresstyp.ot.dominations import closure, read_dominations
 from stresstyp.ot.settings import OTHERS
 from stresstyp.ot.tableaux import Grammar, Tableaux
-from stresstyp.readers.files import read_grids
+from stresstyp.readers.files import Grid, read_grids
 from stresstyp.readers.praat import read_grammar
 from stresstyp.readers.praat_values import is_praat
-from stresstyp.readers.table import read_table
+from stresstyp.readers.table import AmbiguousAmountError, amount_reader, read_table
 from stresstyp.readers.tableau_columns import is_mark, read_number
 from stresstyp.readers.tableau_entries import composed
 
@@ -38,29 +39,37 @@ def read_saved_grammar(path: Path) -> Grammar:
     return Grammar(tuple(values), tuple(values.values()), model, strategy, read_number(noise) if noise else None)
 
 
-def _widest_rows(path: Path) -> list[tuple[int, list[str]]]:
+def _widest_grid(path: Path) -> Grid:
     grid = max(read_grids(path), key=lambda grid: sum(len(row.cells) > 1 for row in grid.rows))
     if grid.fault or not grid.rows:
         raise StresstypError(f"{path}, {grid.fault}." if grid.fault else f"{path} is empty.")
-    return list(grid.rows)
+    return grid
 
 
 def read_priors(path: Path) -> tuple[dict[str, float], dict[str, float]]:
     """Rows of constraint, mu and sigma, as maxent.ot reads them. A header may put those in another order."""
-    rows, columns = _widest_rows(path), [0, 1, 2]
+    grid = _widest_grid(path)
+    rows, columns = grid.rows, [0, 1, 2]
     for position, (_, cells) in enumerate(rows):
         labels = [cell.casefold() for cell in cells]
         if {"mu", "sigma"} <= set(labels):
             first = labels.index("constraint") if "constraint" in labels else 0
             rows, columns = rows[position + 1 :], [first, labels.index("mu"), labels.index("sigma")]
             break
-    means, deviations = {}, {}
+    if not rows:
+        raise StresstypError(f"{path} has a header but no rows.")
+    # A sigma, unlike a weight, is often in the thousands.
+    read_sigma = amount_reader({cell for _, cells in rows for cell in cells[1:]}, grid.separator)
+    means: dict[str, float] = {}
+    deviations = {}
     for line, cells in rows:
         try:
             if len(cells) <= max(columns) or not cells[columns[0]]:
                 raise StresstypError("Give a constraint, its mu and its sigma.")
             name, mean, deviation = (cells[column] for column in columns)
-            means[name], deviations[name] = read_number(mean), read_number(deviation)
+            if name in means:
+                raise StresstypError(f"{name} has a prior already.")
+            means[name], deviations[name] = read_number(mean), read_sigma(deviation)
         except StresstypError as error:
             raise StresstypError(f"{path}, line {line}: {error.message}") from error
     return means, deviations
@@ -72,6 +81,8 @@ def read_assignments(parameter: str, given: Iterable[float | str]) -> dict[str, 
     for each in given:
         name, _, value = str(each).rpartition("=")
         with at_fault(parameter):
+            if re.fullmatch(r"[1-9]\d{0,2},\d{3}", value.strip()):
+                raise AmbiguousAmountError(value.strip())
             values[name.strip() or OTHERS] = read_number(value.strip())
     return values
 
@@ -91,7 +102,9 @@ def read_order(tableaux: Tableaux, rankings: Iterable[str], a_priori: Path | str
 
 def _read_a_priori(tableaux: Tableaux, path: Path) -> list[tuple[int, int]]:
     """A mark says that the row's constraint dominates the column's."""
-    (_, header), *rows = _widest_rows(path)
+    grid = _widest_grid(path)
+    start = next((number for number, row in enumerate(grid.rows) if not row.cells[0]), 0)  # After any title.
+    (_, header), *rows = grid.rows[start:]
     order = []
     for line, (name, *cells) in rows:
         try:

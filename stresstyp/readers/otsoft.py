@@ -22,6 +22,7 @@ from stresstyp.readers.tableau_columns import (
     find_header,
     header_rows,
     is_mark,
+    labels_its_columns,
     place,
     read_columns,
     read_number,
@@ -31,6 +32,8 @@ from stresstyp.readers.tableau_entries import Block, Entry, assemble, composed, 
 
 END = "[end of tableaux]"
 _ROWS_TO_FIND_HEADER = 500
+_HANDS = tuple(HANDS)
+_AMOUNTS = {"frequency", "weight"}
 _MOST_IDLE_VIOLATIONS = 20
 _WEIGHT_LABEL = re.compile(r"(?i)((tab|tableau|input|item|word|type)[\s._-]?)?weights?|n")
 _WINNERS = {**dict.fromkeys((*HANDS, "true", "yes"), 1.0), "false": 0.0, "no": 0.0}
@@ -100,6 +103,8 @@ def _with_input_column(rows: list[Row]) -> list[Row]:
     corner, *names = printed[0].cells
     if not (names and all(names)) or role_of(names[0]) in ("input", "candidate", "overt", "hidden"):
         return rows
+    if labels_its_columns(rows[0].cells):
+        return rows
     if not all(cells[1:] == names or all(map(is_mark, cells[1:2])) for _, cells in printed):
         return rows
     moved = [Row(rows[0].line, ["input", "candidate", *names])]
@@ -126,7 +131,7 @@ class _Candidates:
     def __init__(self, columns: Columns, rows: list[Row], separator: str | None) -> None:
         self._columns, self._rows, self._separator = columns, rows, separator
         self._violations = cache(_read_violations)
-        self._amounts = {role: self._amount_reader(role) for role in ("frequency", "weight")}
+        self._amounts = {role: self._amount_reader(role) for role in {"frequency", *columns.roles} & _AMOUNTS}
         self.names_every_input = all(self._cell(row, "input") and self._cell(row, "candidate") for row in rows)
 
     def _cell(self, row: Row, role: str) -> str:
@@ -134,14 +139,19 @@ class _Candidates:
         return row.cells[column] if column < len(row.cells) else ""
 
     def _amount_reader(self, role: str) -> Callable[[str], float]:
-        return amount_reader({self._cell(row, role).rstrip("% ") for row in self._rows}, self._separator)
+        read = amount_reader({self._cell(row, role).rstrip("% ") for row in self._rows}, self._separator)
+
+        @cache
+        def read_cell(cell: str) -> float:
+            if cell in EMPTY_CELLS or cell.casefold() in _WINNERS:
+                return _WINNERS.get(cell.casefold(), 0.0)
+            return read(cell.rstrip("% ")) / (100 if cell.endswith("%") else 1)
+
+        return read_cell
 
     def _amount(self, row: Row, role: str) -> float:
-        cell = self._cell(row, role)
-        if cell in EMPTY_CELLS or cell.casefold() in _WINNERS:
-            return _WINNERS.get(cell.casefold(), 0.0)
         try:
-            return self._amounts[role](cell.rstrip("% ")) / (100 if cell.endswith("%") else 1)
+            return self._amounts[role](self._cell(row, role))
         except StresstypError as error:
             raise StresstypError(f"{place(row, self._columns.roles[role])}, the {role}: {error.message}") from error
 
@@ -177,7 +187,7 @@ class _Candidates:
             if not candidate and len(row.cells) <= roles["candidate"]:
                 waiting = row if own_overt or frequency else None  # A heading for the rows below.
                 continue
-            if candidate[:1] in set(HANDS) and candidate[1:].strip():
+            if candidate.startswith(_HANDS) and candidate[1:].strip():
                 candidate, frequency = candidate[1:].strip(), frequency or 1.0
             entries.append(Entry(candidate or overt, self._row_violations(row), frequency, overt))
             frequency, waiting = 0.0, None

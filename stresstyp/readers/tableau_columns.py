@@ -21,7 +21,7 @@ _LABELS = {
     "frequency": "frequency, frequencies, freq, count, counts, tokens, observed, obs, obs prob, prob, probability, "
     "proportion, percent, winner, winners, optimal, optimum",
     "weight": "tab prob, input weight, input frequency, input prob",
-    "ignored": "gloss, note, notes, comment, comments, harmony, predicted, error",
+    "ignored": "gloss, note, notes, comment, comments, remark, remarks, harmony, predicted, error",
 }
 _ROLES = {label: role for role, labels in _LABELS.items() for label in labels.split(", ")}
 _TEXT = ("input", "candidate", "overt", "hidden")
@@ -70,10 +70,18 @@ def _has_names(cells: list[str]) -> bool:
     return any(character.isalpha() for cell in cells if not is_mark(cell) for character in cell)
 
 
+def labels_its_columns(cells: list[str]) -> bool:
+    """Whether the row has labels for the inputs and the candidates, which may then stand anywhere."""
+    roles = set(map(role_of, cells))
+    return "input" in roles and not roles.isdisjoint(_TEXT[1:]) and not roles <= set(_TEXT)
+
+
 def _is_labelled(cells: list[str]) -> bool:
     """Whether the row names constraints beside labels that we know, or beside OTSoft's empty cells."""
     if len(cells) > 2 and not cells[1]:
         return _has_names(cells[3:]) or (not cells[0] and _has_names(cells[2:]))
+    if labels_its_columns(cells):
+        return True
     labelled = any(role_of(cell) in _TEXT[1:] for cell in cells[1:4])
     return labelled and _has_names([cell for cell in cells[2:] if role_of(cell) not in _TEXT])
 
@@ -115,7 +123,11 @@ def _labelled_roles(labels: list[str], body: list[Row]) -> dict[int, str]:
         cells = {cells[column] for _, cells in body if column < len(cells)} - EMPTY_CELLS
         return bool(cells or taken) and all(re.fullmatch(r"[*!\s]+|\d+(\.0+)?!?", cell) for cell in cells)
 
-    return {
+    def is_spacer(column: int) -> bool:
+        frequencies = column == 2 and not labels[1]  # OTSoft's column, which a typology leaves empty.
+        return not (labels[column] or frequencies or any(any(cells[column : column + 1]) for _, cells in body))
+
+    return dict.fromkeys(filter(is_spacer, range(1, len(labels))), "ignored") | {
         column: role
         for column, role in found.items()
         if role not in taken and not (role == "ignored" and holds_violations(column))

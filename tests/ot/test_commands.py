@@ -122,6 +122,7 @@ def test_an_input_with_no_tokens_still_gets_a_prediction(ot):
         (["--model", "maxent", "--sigma", "0"], "--sigma must"),
         (["--model", "maxent", "--save", "grammar"], "separable"),
         (["--model", "maxent,luce", "--save", "grammar"], "one --model at a time"),
+        (["--model", "maxent", "--sigma", "1,000"], "decimal or a thousands"),
         (["--without", "C9"], "no constraint 'C9'"),
         (["--folds", "5"], "too few tokens"),
         (["--db", "data.txt"], "not a stresstyp database"),
@@ -188,10 +189,10 @@ def test_a_saved_grammar_predicts_what_it_learned(ot, model, name):
 
 
 def test_priors_from_a_file_or_from_options(ot):
-    Path("priors.csv").write_text("Constraint,Mu,Sigma\n*r,2,0.5\nMax(r),0,3\nMax(r)/_V,0,3\n")
+    Path("priors.csv").write_text('Constraint,Mu,Sigma\n*r,2,0.5\nMax(r),0,"1,000"\nmax(r)/_v,0,1e3\n')
     filed = ot("learn", R_DROPPING, "--model", "maxent", "--priors", "priors.csv")[0]
-    typed = ot("learn", R_DROPPING, "--model", "maxent", "--sigma", 3, "--sigma", "*r=0.5", "--mu", "*r=2")[0]
-    assert filed == typed != ot("learn", R_DROPPING, "--model", "maxent", "--sigma", 3)[0]
+    typed = ot("learn", R_DROPPING, "--model", "maxent", "--sigma", 1000, "--sigma", "*r=0.5", "--mu", "*r=2")[0]
+    assert filed == typed != ot("learn", R_DROPPING, "--model", "maxent", "--sigma", 1000)[0]
 
 
 def test_a_trace_shows_each_error_and_its_update(ot):

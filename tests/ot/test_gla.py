@@ -127,7 +127,7 @@ def test_runs_depend_on_seed_and_repeat_alone():
         ({"plasticity": float("nan")}, "plasticity"),
         ({"plasticity": 0.0001}, "cannot fall"),
         ({"rule": "magic"}, "symmetric or calibrated"),
-        ({"initial": {"max(r)": 0}}, r"Did you mean Max\(r\)"),
+        ({"initial": {"Max(rr)": 0}}, r"Did you mean Max\(r\)"),
         ({"initial": {"*r": float("inf")}}, "initial"),
     ],
 )

@@ -68,6 +68,8 @@ SAVED = {
         [[*LABELS, *ROWS[0][3:]], *([str(n), *row[:-1], row[-1] or "0"] for n, row in enumerate(ROWS[1:], 1))]
     ),
     "frequencies last": text([[*row[:2], *row[3:], row[2]] for row in [[*LABELS, *ROWS[0][3:]], *ROWS[1:]]]),
+    "columns reversed": text([row[3:] + row[2::-1] for row in [[*LABELS, *ROWS[0][3:]], *ROWS[1:]]]),
+    "a blank column": text([[*row[:4], "", *row[4:]] for row in ROWS]),
     "decimal marks": text(changed(2, 3, "2.0")),
 }
 

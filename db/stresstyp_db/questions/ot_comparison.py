@@ -23,9 +23,9 @@ def _criteria(model: LearnedModel, removed: int = 0) -> tuple[float | None, ...]
 
 def likelihood_notes(tableaux: Tableaux, generated: Amounts, settings: ModelSettings) -> list[str]:
     names, rare = list(tableaux.forms), []
-    for form, bounded in unmade_forms(tableaux, generated):
+    for form, bounded in unmade_forms(tableaux, generated, settings.model):
         if bounded or not settings.gradual:
-            return [f"{settings.model} gives '{names[form][1]}' no chance, so it has no log-likelihood."]
+            return [f"{settings.model} never generates '{names[form][1]}', so it has no log-likelihood."]
         rare.append(f"'{names[form][1]}'")
     note = f"{settings.model} never generated {some_of(rare)}. Each counts as half a trial, which flatters the fit."
     return [note] * bool(rare)

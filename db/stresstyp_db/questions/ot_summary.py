@@ -58,7 +58,11 @@ def verdicts(model: LearnedModel) -> list[str]:
         notes += [f"Try {named('rule')} calibrated, or, if the data have no variation, ot rank."] * (
             settings.rule == "symmetric"
         )
-    if model.tableaux.hidden and model.best.mismatch > POOR_FIT:
+    if not settings.gradual and model.best.mismatch > POOR_FIT and model.tableaux.stack.has_counts:
+        notes.append(
+            f"If the frequencies are samples, chance alone would make them miss by {model.sampling_mismatch():.0%}."
+        )
+    if model.tableaux.hidden and model.best.mismatch > (POOR_FIT if settings.gradual else POOR_FIT / 10):
         other = f", or {named('parsing')} eip" * (settings.gradual and settings.parsing != "eip")
         notes.append(f"With hidden structure a learner can be trapped. Try more {named('runs')}{other}.")
     return notes
@@ -69,7 +73,9 @@ def _bounded_forms(model: LearnedModel) -> list[tuple[str, str]]:
     if model.settings.model == MAXENT:
         return []
     names = list(model.tableaux.forms)
-    found = (names[form] for form, bounded in unmade_forms(model.tableaux, model.generated) if bounded)
+    found = (
+        names[form] for form, bounded in unmade_forms(model.tableaux, model.generated, model.settings.model) if bounded
+    )
     return list(islice(found, MAX_NAMED))
 
 
