@@ -18,6 +18,8 @@ class ConstraintGrammar(ABC):
     value_name: str
     """What a constraint's value is, for the axis of a plot."""
     most_constraints: float = np.inf
+    is_its_values: bool = True
+    """Whether the stored values are the whole grammar. If not, a run must be replayed to get it."""
 
     def values(self, grammars: Floats) -> Floats:
         """A number for each constraint along the last axis: the higher, the stronger."""

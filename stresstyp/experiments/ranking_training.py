@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
@@ -58,7 +59,8 @@ class RankingTrainer(Trainer):
 
     def _hear_list(self, data: WordList, primary_only: bool) -> None:
         short = set(self._short_enough({word for word, _, _ in data}))
-        data = [datum for datum in data if datum[0] in short]
+        self._heard = np.array([word in short for word, _, _ in data])
+        data = list(compress(data, self._heard))
         reading = best_reading(self.theory, data, primary_only)
         for syllable in (each for each in reading if len(self.theory.counts_as[each]) > 1):
             self.notes.append(
@@ -67,8 +69,11 @@ class RankingTrainer(Trainer):
         seen = as_seen(self.theory, data, reading)
         self.lexicon = self._lexicon(sorted({word for word, _, _ in seen}), primary_only)
         self._word_list = self.lexicon.task((*datum, True) for datum in seen)
-        self._tokens = sum(count for _, _, count in seen)
-        if strange := [f"{word} {stress}" for word, stress, _ in seen if self.lexicon.form(word, stress) is None]:
+        self._counts = np.array([count for _, _, count in seen])
+        self._forms = [self.lexicon.form(word, stress) for word, stress, _ in seen]
+        if strange := [
+            f"{word} {stress}" for (word, stress, _), form in zip(data, self._forms, strict=True) if form is None
+        ]:
             self.notes.append(
                 f"No candidate has the stress of {len(strange):,} of the stressed shapes, such as {strange[0]}. "
                 "Learners of constraints do not hear them, and they count against accuracy."
@@ -167,8 +172,12 @@ class RankingTrainer(Trainer):
         values = dict(part.rsplit(" ", 1) for part in text.split(DOMINATES))
         return [float(values[name]) for name in self.labels]
 
+    def list_chances(self, grammar: Floats) -> Floats:
+        """The grammar's chance of each stressed shape of the word list; NaN for those that are too long."""
+        tableaux, chances = self.lexicon.tableaux, np.full(len(self._heard), np.nan)
+        by_form = np.bincount(tableaux.candidate_forms, self.grammar.candidate_chances(tableaux, grammar)).tolist()
+        chances[self._heard] = [0.0 if form is None else by_form[form] for form in self._forms]
+        return chances
+
     def _accuracy(self, grammar: Floats) -> float:
-        task, tableaux = self._word_list, self.lexicon.tableaux
-        chances = np.bincount(tableaux.candidate_forms, self.grammar.candidate_chances(tableaux, grammar))
-        right = float((chances[task.forms] * task.shares).sum())
-        return round(right / self._tokens, 12)
+        return round(float(np.average(self.list_chances(grammar)[self._heard], weights=self._counts)), 12)

@@ -52,7 +52,7 @@ class PairChances(ConstraintGrammar):
         return tableaux.candidate_shares(_final_sample(tableaux, grammar))
 
 
-GRAMMAR = PairChances("Constraints expected below", MAX_CONSTRAINTS)
+GRAMMAR = PairChances("Constraints expected below", MAX_CONSTRAINTS, is_its_values=False)
 
 
 def _final_sample(tableaux: OvertTableaux, chances: Floats) -> Floats:

@@ -111,14 +111,14 @@ class Study:
         stored = fit_under(predictions, self.patterns, [predictions.is_stored(word) for word, _ in self.patterns])
         return bool(stored.missed.any()) or len(dict(self.patterns)) < len(self.patterns)
 
-    def chances(self) -> Floats | None:
+    def chances(self) -> Floats:
         """For each stressed shape, the mean chance that a run that failed gets it right."""
         from stresstyp.experiments.batches import trainer_for
         from stresstyp.experiments.parameter_training import ParameterTrainer
 
         trainer = trainer_for(self.typology, self.experiment.definition)
         if not isinstance(trainer, ParameterTrainer):
-            return self._chances_by_system()
+            return self._chances_of_rankings()
         columns = ["final_specification_id", *map(quoted_name, trainer.space.probability_columns)]
         query = f"SELECT {', '.join(columns)} FROM data_runs WHERE experiment = :name AND NOT converged"
         finals = np.array(self._store.rows(query, name=self.name), np.float64)
@@ -130,15 +130,20 @@ class Study:
         parts = (task.data[first : first + SETS_AT_ONCE] for first in range(0, len(task.data), SETS_AT_ONCE))
         return np.concatenate([task.sets.expanded(part) @ (weights / len(finals)) for part in parts])
 
-    def _chances_by_system(self) -> Floats | None:
-        """A final ranking is taken for the system that it ended in."""
-        ended = [run.system - 1 for run in self.failed if run.system]
-        places = np.flatnonzero(self.fit.scored)
-        if not ended or not places.size:
-            return None
-        chances = np.ones(len(self.patterns))
-        chances[places] = self.fit.predictions.hits([self.patterns[place] for place in places])[ended].mean(axis=0)
-        return chances
+    def _chances_of_rankings(self) -> Floats:
+        from stresstyp.experiments.batches import trainer_for
+        from stresstyp.experiments.ranking_training import RankingTrainer
+        from stresstyp_db.questions.replay import replay
+
+        trainer = trainer_for(self.typology, self.experiment.definition)
+        assert isinstance(trainer, RankingTrainer)
+        query = "SELECT repeat, ranking FROM data_runs WHERE experiment = :name AND NOT converged ORDER BY repeat"
+        failed = dict(self._store.rows(query, name=self.name))
+        if trainer.grammar.is_its_values:
+            grammars = [np.array(trainer.read_ranking(ranking)) for ranking in failed.values()]
+        else:
+            grammars = [replay(self._store, Stored(self.name, self.experiment), WORD_LIST, [min(failed)])[0].final]
+        return np.asarray(sum(map(trainer.list_chances, grammars))) / len(grammars)
 
 
 def explain(store: Store, stored: Stored, system_id: int | None, words: int | None) -> Answer:

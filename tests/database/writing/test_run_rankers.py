@@ -141,7 +141,7 @@ def test_a_word_list_is_heard_in_the_syllables_that_fit_it(host, tmp_path):
     # The leftmost heavy syllable, CVC included, or else the first; with one exception and one word too long.
     lines = ["L,1,5", "LL,10,30", "LH,01,20", "CV.CVC,01,15", "CV.CVC.CV,010,15", "LLL,100,14", "LLL,001,1"]
     (words := tmp_path / "words.csv").write_text("\n".join(["word,stress,count", *lines, "LLLLLLLL,10000000,9"]))
-    ended = host.run(["gla-eip", "luce", "maxent", "ideal-ranking"], data=words, runs=3, max_iterations=2000)
+    ended = host.run(["gla-rip", "luce", "maxent", "ideal-ranking"], data=words, runs=3, max_iterations=2000)
     assert ended.runs.sum() == 12
     assert any("count CVC as CVV" in note for note in ended.attrs["notes"])
     assert any("leaves out 1 of the 7" in note for note in ended.attrs["notes"])
@@ -151,6 +151,10 @@ def test_a_word_list_is_heard_in_the_syllables_that_fit_it(host, tmp_path):
             tableau = tesar_smolensky.theory.tableau(read_word(word).replace("CVC", "CVV"))
             right += int(count) * (tableau.stresses[optima(tableau.marks, order)[0]] == stress)
         assert accuracy == pytest.approx(right / 100)
+    for name in ended.experiment.unique():
+        missed = host.why(experiment=name)["words"]
+        ((accuracy,),) = rows(host, "SELECT avg(accuracy) FROM data_runs WHERE experiment = ?", name)
+        assert (missed.share * 109 * (1 - missed.chance)).sum() == pytest.approx(100 - 100 * accuracy, abs=0.5)
     assert host.plot_curve(experiment=ended.experiment[0]).axes
 
 
