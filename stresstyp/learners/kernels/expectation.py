@@ -10,7 +10,8 @@ import numpy as np
 
 from stresstyp.experiments.tasks import Task
 from stresstyp.learners.kernels.compiled import Floats, Seeds, inlined
-from stresstyp.learners.kernels.diagrams import LEAVES, MATCH, Diagrams, Scratch, diagrams_of, match_chances
+from stresstyp.learners.kernels.conditionals import Scratch, make_scratch, match_chances
+from stresstyp.learners.kernels.diagrams import Diagrams, diagrams_of
 from stresstyp.learners.kernels.lanes import (
     Blocks,
     Lanes,
@@ -59,11 +60,7 @@ def make_model(task: Task) -> Model:
     spare = [2] * ((width - settings) // 2) if max(task.sizes) == 2 else [1] * (width - settings)
     start = np.concatenate([*task.initial_chances, *(np.full(size, 1 / size) for size in spare)]) * SCALE
     diagrams = diagrams_of(task.sets, task.data)
-    rows = (settings, settings + 1, LEAVES + int((diagrams.spans[:, 1] - diagrams.spans[:, 0]).max()))
-    scratch = Scratch(*(aligned_rows(count, width, np.float64) for count in rows))
-    scratch.given[:], scratch.weights[settings], scratch.values[MATCH] = -1, 1, 1
-    for first, size in zip(task.sets.layout.first_settings, task.sizes, strict=True):
-        scratch.given[first : first + size, first : first + size] = np.eye(size)
+    scratch = make_scratch(diagrams, task.sets.layout, width)
     grammar = aligned_rows(1, width, np.float64)[0]
     return Model(make_blocks([*task.sizes, *spare]), start, task.alias_table, diagrams, scratch, grammar)
 
