@@ -1,4 +1,4 @@
-"""The kernels against literal learners. Seeds are fixed, and a test fails only below p = 0.0001."""
+"""The kernels against literal learners."""
 
 import random
 import runpy
@@ -11,32 +11,17 @@ import pytest
 from scipy import stats
 
 import literal
+from learners.support import ALPHA, LITERAL, SIZES, assert_alike, trainer
 from stresstyp import StresstypError, Task, learn, solve_traps, systems
 from stresstyp.experiments.experiment import Experiment
 from stresstyp.experiments.inputs import make_inputs
 from stresstyp.experiments.protocol import blank_outcomes, check_grammar, check_points, make_schedule
-from stresstyp.experiments.training import Trainer
+from stresstyp.experiments.targets import SystemTarget
+from stresstyp.experiments.training import schedule_of
 from stresstyp.learners import LEARNERS, find_learner
 from stresstyp.phonology.words import typology_words
-from stresstyp.theories.dresher_kaye import cues
 
-ALPHA = 1e-4
 WORD_ORDER = runpy.run_path(Path(__file__).parents[2] / "docs/examples/word_order.py")
-LITERAL = [
-    ("edpl", literal.Edpl, {"samples": 3}),
-    ("edpl-exact", literal.ExactEdpl, {}),
-    ("edpl-restart", literal.RestartingEdpl, {"patience": 1.5}),
-    ("npl0", literal.Npl, {}),
-    ("npl5", literal.Npl, {"batch": 5}),
-    ("npl10", literal.Npl, {"batch": 10, "rate": 0.4}),
-    ("npl-bayes", literal.BayesianNpl, {}),
-    ("random", literal.RandomSearch, {}),
-    ("tla", literal.Tla, {}),
-    ("triggers", literal.Triggers, {}),
-    ("ideal", literal.Ideal, {}),
-]
-SIZES = (3, 2, 4)
-PRIOR = ((0.7, 0.1, 0.2), (0.85, 0.15), (0.05, 0.4, 0.25, 0.3))
 cached_stress = cache(literal.stress)
 
 
@@ -60,11 +45,6 @@ def many_valued_problem():
     return literal.Problem(SIZES, data, lambda spec, datum: spec in datum)
 
 
-def assert_alike(ours, theirs):
-    for one, other in zip(np.round(np.transpose(ours), 5), np.round(np.transpose(theirs), 5), strict=True):
-        assert stats.ks_2samp(one, other, method="asymp").pvalue > ALPHA
-
-
 @pytest.mark.parametrize(("name", "kind", "settings"), LITERAL)
 @pytest.mark.parametrize(("limit", "runs"), [(12, 400), (200, 60)])
 @pytest.mark.parametrize("problem", [small_problem(), many_valued_problem()], ids=["binary", "many-valued"])
@@ -85,18 +65,10 @@ def test_grammars_agree_with_the_literal_learner_on_stress(name, kind, settings)
         name, (3, 200) if name == "ideal" else (90, 300)
     )
     problem, rng = stress_problem(4 if name.startswith("npl") else 120, words), random.Random(2)
-    experiment = Experiment.of(name, make_inputs(frequencies=dict.fromkeys(words, 1)), max_iterations=limit, **settings)
-    ours = Trainer(experiment).run(4 if name.startswith("npl") else 120, range(1, 3001))
+    training = trainer(name, make_inputs(frequencies=dict.fromkeys(words, 1)), max_iterations=limit, **settings)
+    ours = training.run(SystemTarget(4 if name.startswith("npl") else 120), range(1, 3001))[0]
     theirs = [literal.run(kind(problem, rng, **settings), problem, limit, check=False)[2] for _ in range(runs)]
     assert_alike(ours.grammars, theirs)
-
-
-@pytest.mark.parametrize(("name", "kind", "settings"), [row for row in LITERAL if LEARNERS[row[0]].takes_prior])
-def test_a_prior_is_where_the_literal_learner_starts(name, kind, settings):
-    problem, rng = many_valued_problem(), random.Random(4)
-    task = replace(Task.from_matches(SIZES, problem.data), prior=PRIOR)
-    theirs = [literal.run(kind(problem, rng, prior=PRIOR, **settings), problem, 7, False)[2] for _ in range(300)]
-    assert_alike(learn(name, task, runs=3000, max_iterations=7, **settings).grammars, theirs)
 
 
 @pytest.mark.parametrize("batch", [2, 3])
@@ -212,13 +184,13 @@ def test_a_setting_and_its_opposite_behave_alike_near_certainty(name):
     assert_alike(*ends)
 
 
-@pytest.mark.parametrize("name", LEARNERS)
+@pytest.mark.parametrize("name", [name for name, each in LEARNERS.items() if "parameters" in each.modules])
 def test_a_run_depends_on_its_repeat_alone_and_replays_exactly(name):
-    trainer = Trainer(Experiment.of(name, max_iterations=700, noise=0.02))
-    together, alone, replayed = trainer.run(4, [1, 2, 3]), trainer.run(4, [3]), trainer.run(4, [3], recording=True)
+    training, system = trainer(name, max_iterations=700, noise=0.02), SystemTarget(4)
+    together, alone, replayed = (training.run(system, *how)[0] for how in (([1, 2, 3],), ([3],), ([3], True)))
     for other in (alone, replayed):
         assert all(np.array_equal(ours[2], theirs[0]) for ours, theirs in zip(together[:4], other[:4], strict=True))
-    last = trainer.schedule(recording=True).stops.tolist().index(alone.iterations[0])
+    last = schedule_of(training.experiment, recording=True).stops.tolist().index(alone.iterations[0])
     assert np.array_equal(replayed.history[0, last], alone.grammars[0])
 
 
@@ -228,10 +200,10 @@ def test_any_batch_size_is_a_learner():
 
 
 def test_heavy_input_rescues_french_and_ossetic_as_zuiderwijk_found():
-    heavy = Trainer(Experiment.of("edpl", make_inputs("CV=1,CVC=1,CVV=4")))
+    heavy = trainer("edpl", make_inputs("CV=1,CVC=1,CVV=4"))
     for system in (13, 16):
         assert not learn("edpl", system, runs=3).converged.any()
-        assert heavy.run(system, range(1, 21)).converged.mean() >= 0.9
+        assert heavy.run(SystemTarget(system), range(1, 21))[0].converged.mean() >= 0.9
 
 
 @pytest.mark.parametrize("system", [13, 33, 35, 98])
@@ -263,29 +235,7 @@ def test_traps_agree_with_a_dense_power_of_the_literal_chain():
 
 @pytest.mark.parametrize("system", [10, 33, 65, 110, 192])
 def test_simulated_tla_rates_agree_with_the_exact_ones(system):
-    exact = solve_traps(Trainer(Experiment.of("tla")).task(system))
+    exact = solve_traps(trainer("tla").task(SystemTarget(system)))
     converged = int(learn("tla", system, runs=600).converged.sum())
     assert stats.binomtest(converged, 600, exact.success_probability).pvalue > ALPHA
     assert exact.success_probability + sum(hole.probability for hole in exact.sinkholes) == pytest.approx(1)
-
-
-def literal_cues(heard):
-    """The cue learner's settings from the whole list of what it has heard, with the pair cues spelled out."""
-
-    def differ(key):
-        return any(key(a) == key(b) and one != other for a, one in heard for b, other in heard)
-
-    seen = np.bitwise_or.reduce([cues.signs(*datum) for datum in heard]).tolist()
-    return cues.set_parameters(differ(lambda w: w.count(".")), differ(lambda w: w.replace("CVC", "CV")), seen)
-
-
-@pytest.mark.parametrize("system", [23, 192])
-def test_the_cue_learner_agrees_with_one_that_hears_word_by_word(system):
-    data, rng = stress_problem(system).data, random.Random(3)
-    theirs = [literal.values_of(literal_cues(rng.choices(data, k=14)), [2] * 11) for _ in range(400)]
-    assert_alike(learn("cues", system, runs=1500, max_iterations=14).grammars, theirs)
-
-
-def test_the_cues_analyse_initial_stress_as_the_papers_example_2a():
-    spec = learn("cues", 1, runs=1).specifications[0]
-    assert literal.stress_parse("CV.CV.CV.CV.CV", spec).startswith("(10)(00)")
