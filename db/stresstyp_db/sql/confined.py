@@ -15,6 +15,7 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import Any, cast
 
+import pyarrow
 from duckdb import DuckDBPyConnection
 from pyarrow import dataset
 
@@ -58,8 +59,8 @@ class ConfinedCatalog(Catalog):
             self._attach_named_columns(table, self.words)
             return
         copies = dataset.dataset([str(path) for path in self.copies.files(table)], format="parquet")
-        if private := PRIVATE_COLUMNS.get(table):
-            copies = copies.replace_schema(copies.schema.remove(copies.schema.get_field_index(private)))
+        shown = [name for name, _ in self._public_columns(table)]
+        copies = copies.replace_schema(pyarrow.schema([copies.schema.field(name) for name in shown]))
         incoming = f"{self.schema} {table}"
         self.connection.register(incoming, copies)
         # DuckDB has no statistics for a dataset, and without them it joins `outputs` in a ruinous order.
@@ -69,12 +70,21 @@ class ConfinedCatalog(Catalog):
         if not many:
             self.connection.unregister(incoming)
 
+    def _public_columns(self, table: str) -> list[tuple[str, str]]:
+        """Not a path, nor a column that the owner added."""
+        explained = self._explained.get(table)
+        return [
+            (name, declared)
+            for name, declared in self.store.columns(table)
+            if name != PRIVATE_COLUMNS.get(table) and (explained is None or name in explained.columns)
+        ]
+
     def _attach_named_columns(self, table: str, words: set[str]) -> None:
         """While runs are being made every copy is out of date, and renewing them all would take the query's time.
 
         The columns that are left out are errors, so that no query can get a wrong value from them.
         """
-        columns = self.store.columns(table)
+        columns = self._public_columns(table)
         named = [column for column in columns if column[0].lower() in words] or [("repeat", "INTEGER")]
         selected = ", ".join(
             f"error('{LEFT_OUT}')::{kind_of(declared, ())} AS " * ((name, declared) not in named) + quoted_name(name)

@@ -89,7 +89,7 @@ class Copies:
     def files(self, table: str) -> list[Path]:
         """The table as it is now, copying whatever has not been."""
         paths = [self._kept(table, part) for part in self._parts(table)]
-        self._sweep(table, paths)
+        self._sweep(table, set(paths))
         return paths
 
     def is_current(self, table: str) -> bool:
@@ -140,10 +140,12 @@ class Copies:
         selected, values = select_rows(self._copier, self.store.columns(table), rows)
         interruptibly(self._copier, lambda: self._copier.execute(copy_statement(selected, path), values).fetchall())
 
-    def _sweep(self, table: str, current: list[Path]) -> None:
-        for path in {*self.folder.glob(f"{table}.*"), *self.folder.glob(".*.partial.*")} - set(current):
+    def _sweep(self, table: str, current: set[Path]) -> None:
+        # Those of a table that an upgrade removed go too.
+        others = self.stamped - {table}
+        for path in {path for path in self.folder.glob("*.parquet") if path.name.partition(".")[0] not in others}:
             with suppress(OSError):
-                if path.stat().st_atime < time.time() - KEEP_UNUSED_SECONDS:
+                if path not in current and path.stat().st_atime < time.time() - KEEP_UNUSED_SECONDS:
                     path.unlink()
         for spill in self.folder.glob("spill-*"):
             with suppress(OSError):

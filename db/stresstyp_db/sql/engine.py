@@ -139,12 +139,12 @@ class Engine:
                 note_input(path)
 
     def _single_query(self, text: str) -> str:
+        encoded = bytearray(text.encode())
         statements = self.connection.extract_statements(text)
         if len(statements) != 1:
             raise StresstypError(f"There are {len(statements)} statements here. {READ_ONLY}")
         if statements[0].type.name not in ("SELECT", "MULTI"):
             raise StresstypError(READ_ONLY)
-        encoded = bytearray(text.encode())
         for position, kind in duckdb.tokenize(text):
             if kind == duckdb.token_type.operator and encoded[position] == ord(";"):
                 encoded[position] = ord(" ")

@@ -48,10 +48,11 @@ def test_under_the_papers_input_to_converge_is_to_learn(db):
 
 @pytest.fixture(scope="module")
 def ragged_path(studied_path, tmp_path_factory):
-    """Uneven and incomplete, with runs that converged on a rival."""
+    """Uneven and incomplete, with runs that converged on a rival or on no system."""
     path = shutil.copy(studied_path, tmp_path_factory.mktemp("ragged") / "stresstyp.db")
     rows(path, "DELETE FROM runs WHERE system_id % 7 = 3 OR (experiment = 'edpl' AND system_id > 20 AND repeat > 4)")
     rows(path, "UPDATE runs SET final_system_id = 67, iterations = 99900 WHERE converged AND system_id % 11 = repeat")
+    rows(path, "UPDATE runs SET final_system_id = NULL, iterations = 99800 WHERE converged AND system_id % 13 = repeat")
     assert_sound(path)
     return path
 

@@ -79,7 +79,9 @@ def test_a_users_view_means_what_it_does_in_sqlite(fresh_db):
 
 
 def test_the_web_does_not_see_users_tables(fresh_db):
-    script(fresh_db, "CREATE VIEW paths AS SELECT path FROM sources")
+    script(fresh_db, "CREATE VIEW paths AS SELECT path FROM sources; ALTER TABLE words ADD remark")
+    with open_store(fresh_db) as store:
+        assert ConfinedEngine(store, 256).query("FROM words").columns == ("id", "form", "length")
     with open_store(fresh_db) as store, pytest.raises(StresstypError, match="no relation paths"):
         ConfinedEngine(store, 256).query("FROM paths")
 
