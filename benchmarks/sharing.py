@@ -64,7 +64,8 @@ def kill_at_random(command: str, start: bytes | None, folder: Path) -> None:
                 process.wait(moments.uniform(0.2, 1.05) * seconds)
             except subprocess.TimeoutExpired:
                 process.kill()
-        assert (state := contents(path)) in (before, after), f"{command} left the database half written"
+        state = contents(path)
+        assert state in (before, after), f"{command} left the database half written"
         finished += state == after
         measure(arguments, folder)
         assert contents(path) == after, f"{command} did not recover"

@@ -52,7 +52,7 @@ def ragged_path(studied_path, tmp_path_factory):
     path = shutil.copy(studied_path, tmp_path_factory.mktemp("ragged") / "stresstyp.db")
     rows(path, "DELETE FROM runs WHERE system_id % 7 = 3 OR (experiment = 'edpl' AND system_id > 20 AND repeat > 4)")
     rows(path, "UPDATE runs SET final_system_id = 67, iterations = 99900 WHERE converged AND system_id % 11 = repeat")
-    rows(path, "UPDATE runs SET final_system_id = NULL, iterations = 99800 WHERE converged AND system_id % 13 = repeat")
+    rows(path, "UPDATE runs SET final_system_id = NULL, iterations = 99800 WHERE system_id IN (1, 2) AND repeat = 3")
     assert_sound(path)
     return path
 
