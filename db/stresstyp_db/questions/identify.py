@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from stresstyp.errors import named
 from stresstyp_db.answers import Answer, LazyTable, Table
 from stresstyp_db.declarations import Argument, Option, question
-from stresstyp_db.questions.lookup import ATTESTING
+from stresstyp_db.questions.attested import attestations, best_matches
 from stresstyp_db.questions.notation import (
     NOTATION_OPTIONS,
     ListSource,
@@ -109,16 +109,16 @@ def system_descriptions(store: Store, typology: "Typology") -> dict[int, str]:
 
 def _ranking(store: Store, found: "Identification", descriptions: Mapping[int, str], top: int | None) -> Table:
     fit, blank = found.fit, store.is_blank()
-    attested = set() if blank else set(store.column(f"SELECT system_id FROM attestations WHERE {ATTESTING}"))
+    matches = {} if blank else best_matches(attestations(store))
     best = {system.id for system in fit.tied} if found.grade else set()
     rows = [
         (
             *(system.id, matched, fit.total, system.id in best, system.p_volume),
-            *(None if blank else system.id in attested, descriptions[system.id]),
+            *(None if blank else system.id in matches, matches.get(system.id), descriptions[system.id]),
         )
         for system, matched in fit.ranking[: max(top, len(best)) if top else None]
     ]
-    table = Table(("system_id", "matched", "total", "best", "p_volume", "attested", "description"), rows)
+    table = Table(("system_id", "matched", "total", "best", "p_volume", "attested", "match", "description"), rows)
     if len(rows) < len(fit.ranking):
         table.notes.append(
             f"These are the first {len(rows)} of {len(fit.ranking):,} systems; {named('top')} shows more."

@@ -91,5 +91,12 @@ def reading_notes(words: "WordList", see_unreadable: str) -> Iterator[str]:
             f"Passed over {' '.join(words.ignored)} as marks of tone. If they mark stress or length, "
             f"give {named('stress_marks')}, {named('macrons')} or {named('segments')}."
         )
+    if weightless := words.weightless:
+        yield f"A vowel's {' or '.join(weightless)} added no weight. If it should, respell it with {named('segments')}."
+    if digraphs := words.digraphs:
+        yield (
+            f"The words may be in a spelling, but each letter was read as IPA, even in {', '.join(digraphs)}. "
+            f"{named('segments')} maps a spelling to IPA."
+        )
     if unmapped := words.unmapped:
         yield f"{named('segments')} does not list {' '.join(unmapped[:60])}, so these were read as IPA."

@@ -109,13 +109,13 @@ def reach_note(predictions: Predictions, left_out: int) -> Iterator[str]:
 
 
 def _differing(found: Identification) -> list[Alternative]:
-    """Of the criteria of weight only the best, and only if it is clearly better than the plain reading."""
-    better = [each for each in found.alternatives if each.clearly_better and "heavy" in each.changes]
-    others = [each for each in found.alternatives if "heavy" not in each.changes]
-    return [
-        *sorted(better, key=lambda each: -each.fit.share)[:1],
-        *(each for each in others if (each.clearly_better if "primary_only" in each.changes else each.differs)),
-    ]
+    """For each option, the best of its values that matter. A criterion of weight must be clearly better."""
+    best: dict[str, Alternative] = {}
+    for each in sorted(found.alternatives, key=lambda each: -each.fit.share):
+        option = next(iter(each.changes))
+        if each.clearly_better if option in ("heavy", "primary_only") else each.differs:
+            best.setdefault(option, each)
+    return list(best.values())
 
 
 def other_readings(found: Identification) -> Iterator[str]:

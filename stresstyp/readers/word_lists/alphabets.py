@@ -59,7 +59,7 @@ _ONE_SEGMENT = re.compile(
         [
             f"[{VOWELS}]{MODIFIERS}(?=[{VOWELS}])",
             f"[{NASALS}](?=[{STOPS}])",
-            *(f"{first}(?={second})" for first, second in (*AFFRICATES, "kp", "ɡb")),
+            *(f"{pair[0]}(?={pair[1]})" for pair in (*AFFRICATES, "kp", "ɡb")),
         ]
     )
 )

@@ -150,12 +150,14 @@ def _collect(
             counts.append(count_cells.of(own_counts).repeat(repeats))
         if sum(map(len, lines)) > MAX_ENTRIES:
             raise StresstypError(f"It is over the limit of {MAX_ENTRIES:,} entries.")
-    every_line, amounts, faults = np.concatenate(lines), np.concatenate(shares), {}
+    every_line, amounts, faults = np.concatenate(lines), np.concatenate(shares), dict[int, str]()
     if counts:
         values, faults = _amounts(
             list(map(str, count_cells)), np.concatenate(counts), every_line, layout.sheet.separator
         )
         amounts *= values
+        if _ends_in_total(blocks[-1], amounts):
+            amounts[-1], faults[int(every_line[-1])] = np.nan, "it is the total of the other rows"
     return Entries(
         *(name, layout.name(columns.word), blocks, every_line, amounts, faults, bool(counts)),
         np.concatenate(stresses) if stresses else None,
@@ -164,6 +166,12 @@ def _collect(
         layout.sheet.separator is None,
         list(map(layout.label, columns.unused_numbers)),
     )
+
+
+def _ends_in_total(words: str, amounts: NDArray[np.float64]) -> bool:
+    last = words[:-1].rpartition("\n")[2]
+    adds_up = len(amounts) > 1 and np.isclose(np.nansum(amounts[:-1]), amounts[-1], rtol=0.01)
+    return bool(adds_up and re.fullmatch(r"(?i)((grand )?totals?|sum|all)?:?", last))
 
 
 def _blocks(

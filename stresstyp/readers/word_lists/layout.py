@@ -23,10 +23,14 @@ TRANSCRIPTION_NAMES = (
     *("ipa", "transcription", "pronunciation", "pronunciations", "pron", "phonemic", "phonetic", "phonology", "phon"),
     *("phonemes", "phones", "segments", "tokens", "arpabet", "sampa", "xsampa", "x_sampa", "overt"),
 )
-WORD_NAMES = ("shape", "skeleton", "cv", "form", "word", "words", "wordform", "value", "entry", "headword", "lexeme")
-WORD_NAMES += ("lemma", "orthography", "spelling")
-COUNT_NAMES = ("count", "frequency", "freq", "counts", "frequencies", "token_count", "token_frequency", "token_freq")
-COUNT_NAMES += ("tokens", "n", "occurrences", "word_count", "word_frequency", "word_freq", "freqcount", "frq", "cnt")
+WORD_NAMES = (
+    *("shape", "skeleton", "cv", "form", "word", "words", "wordform", "value", "entry", "headword", "lexeme"),
+    *("lemma", "orthography", "spelling"),
+)
+COUNT_NAMES = (
+    *("count", "frequency", "freq", "counts", "frequencies", "token_count", "token_frequency", "token_freq"),
+    *("tokens", "n", "occurrences", "word_count", "word_frequency", "word_freq", "freqcount", "frq", "cnt"),
+)
 LANGUAGE_NAMES = ("language_id", "doculect", "language", "lang", "language_name", "variety", "glottocode")
 _STRESS_NAME = re.compile(r"(main_|primary_)?(stress(ed)?|accent)(_.*|es)?")
 _KNOWN = {*TRANSCRIPTION_NAMES, *WORD_NAMES, *COUNT_NAMES, *LANGUAGE_NAMES, "gloss", "id", "meaning"}

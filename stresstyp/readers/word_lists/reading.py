@@ -1,6 +1,7 @@
 """Reads a user's list of words: the shape, the stress and the count of each entry, or why it has none."""
 
 import io
+import re
 import unicodedata
 from collections.abc import Iterator, Mapping
 from functools import cached_property
@@ -21,7 +22,16 @@ from stresstyp.readers.word_lists.notation import CONVENTIONS, REDUCED_VOWELS, D
 from stresstyp.readers.word_lists.parsing import Numbers, Parser, last_letters
 from stresstyp.readers.word_lists.stress_column import AmbiguousStressError, StressColumn
 from stresstyp.readers.word_lists.syllables import Syllabifier
-from stresstyp.readers.word_lists.symbols import ACUTE, BREVE, GRAVE, composed
+from stresstyp.readers.word_lists.symbols import (
+    ACUTE,
+    BREVE,
+    CONSONANTS,
+    DIACRITICS,
+    GRAVE,
+    VOWELS,
+    WEIGHTLESS,
+    composed,
+)
 from stresstyp.readers.word_lists.transcription import Transcriber
 
 # Every system must parse every distinct shape, so this bounds the work.
@@ -161,7 +171,7 @@ class WordList:
 
     def among(self, patterns: NDArray[np.bool_]) -> NDArray[np.bool_]:
         """Which counted entries have one of these patterns."""
-        return self.counted & np.append(patterns, False)[np.maximum(self.numbers, -1)]
+        return self.counted & np.append(patterns, False).take(np.maximum(self.numbers, -1))
 
     @property
     def mostly_unreadable(self) -> bool:
@@ -179,6 +189,23 @@ class WordList:
         """The symbols that were taken for tones, and passed over."""
         return sorted(self._transcribe.ignored | {"◌" + accent for accent in self._syllabifier.ignored})
 
+    @property
+    def weightless(self) -> list[str]:
+        """The marks on its vowels that add weight in some languages, and that add none here."""
+        return [
+            name
+            for mark, name in WEIGHTLESS.items()
+            if mark in self.standard_sample and re.search(f"[{VOWELS}][{DIACRITICS}]*{mark}", self.standard_sample)
+        ]
+
+    @property
+    def digraphs(self) -> list[str]:
+        """In a list with no special letter of the IPA, the pairs that are usually one sound in a spelling."""
+        text = self.standard_sample.replace("ɡ", "g")
+        if self.notation["alphabet"] != "ipa" or any(c in text for c in VOWELS + CONSONANTS if not c.isascii()):
+            return []
+        return [pair for pair in ("ch", "sh", "zh", "th", "ph", "kh", "ng", "qu") if pair in text]
+
     @cached_property
     def counted(self) -> NDArray[np.bool_]:
         """Which entries are readable and have a count above 0."""
@@ -189,7 +216,7 @@ class WordList:
         """Each pattern's total count, summed exactly so that the order of rows cannot matter."""
         numbers, counts = self.numbers[self.readable], self.source.counts[self.readable]
         if counts.sum() < 2**53 and (counts % 1 == 0).all():
-            return np.bincount(numbers, counts, len(self.patterns)).tolist()
+            return list(np.bincount(numbers, counts, len(self.patterns)).tolist())
         ends = np.cumsum(np.bincount(numbers, minlength=len(self.patterns)))
         return [fsum(amounts.tolist()) for amounts in np.split(counts[np.argsort(numbers)], ends)[:-1]]
 

@@ -66,7 +66,7 @@ _NUCLEUS = re.compile(f"{VOWEL}|{SYLLABIC_CONSONANT}")
 _UNKNOWN = re.compile(f"⟨(.*?)(?:⟩|$)|([^{CONSONANTS}{VOWELS}{DIACRITICS}{TIE}.ˈˌ012])")
 _GLIDE_BETWEEN_CONSONANTS = re.compile(f"[{CONSONANTS}]{MODIFIERS}[{VOWELS}]{MODIFIERS}[{CONSONANTS}]")
 _BREAK = re.compile(r"\.?[ˈˌ]\.?|\.")
-_UNTIED = re.compile("|".join(f"{stop}(?=ː?{fricative})" for stop, fricative in AFFRICATES))
+_UNTIED = re.compile("|".join(f"{pair[0]}(?=ː?{pair[1]})" for pair in AFFRICATES))
 
 
 class Vowels(NamedTuple):

@@ -13,6 +13,7 @@ LONG = "ːˑ"
 # Circumflex, caron, the double accents and the contours.
 CONTOURS = "\u0302\u030c\u030b\u030f\u1dc4\u1dc5\u1dc6\u1dc7\u1dc8\u1dc9"
 TONE_LETTERS = "˥˦˧˨˩⁰¹²³⁴⁵⁻ꜜꜛ↗↘"
+WEIGHTLESS = {"\u0303": "nasality (ã)", "˞": "r-colouring (ɚ)", "ˀ": "glottalisation (aˀ)", "ʰ": "aspiration (aʰ)"}
 RAISED_VOWELS = "ᵃᵄᵅᵉᵊᵋᵌⁱᶤᶦᵒᵓᵘᶶᶷᶸᶺ"
 
 # An apostrophe, a question mark and a raised dot each have several meanings, so they are never just replaced.

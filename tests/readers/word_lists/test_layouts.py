@@ -192,3 +192,16 @@ def test_blocks_and_samples_change_nothing(read, monkeypatch):
     assert len(parts.sample.lines) < len(parts.source.lines)
     for listed in ("tally", "entries", "unreadable", "syllabified"):
         assert list(getattr(parts, listed)()) == list(getattr(whole, listed)())
+
+
+@pytest.mark.parametrize("need_stress", [True, False])
+@pytest.mark.parametrize("label", ["Total", ""])
+def test_a_row_of_totals_is_no_word(read, label, need_stress):
+    words = read(f"ipa,count\nˈtamu,5\nˈb@,1\nkeˈloni,4\n{label},10\n", need_stress=need_stress)
+    assert sum(count for *_, count in words.tally()) == 9
+    assert not words.mostly_unreadable
+
+
+def test_a_spelling_that_is_read_as_ipa_is_noticed(read):
+    assert read("tánga\nshéki").digraphs == ["sh", "ng"]
+    assert read("ˈtanga\nˈʃeki").digraphs == read("tánga", segments={"ng": "ŋ"}).digraphs == []

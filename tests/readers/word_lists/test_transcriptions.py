@@ -238,3 +238,15 @@ def test_any_text_is_well_formed_words_or_a_clear_error(read, words):
     assert all(len(entry.word.split(".")) == len(entry.stress) and entry.stress.count("1") == 1 for entry in entries)
     assert len(entries) + len(list(found.unreadable())) == len(found.numbers)
     assert len(list(found.syllabified())) == len(entries)
+
+
+def test_marks_that_might_add_weight_are_named(read):
+    assert read("ˈtʰã.mu\nˈke.loˀ\n").weightless == ["nasality (ã)", "glottalisation (aˀ)"]
+
+
+def test_a_few_doubled_vowels_are_not_a_way_of_marking_length(parsed):
+    assert parsed(["ˈnooda", *["ˈtamuki"] * 20])[0] == "CV.CV.CV 100"
+
+
+def test_underscores_part_segments_in_a_list_that_also_has_phrases(parsed):
+    assert parsed(["t_ˈaɪ_m_ə", "_ˈa_t_ə k_ˈa_t"]) == ["CVV.CV 10", "it holds more than one word"]
