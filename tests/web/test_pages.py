@@ -141,6 +141,7 @@ def test_a_mistake_is_explained_on_a_page(client, address, status, words):
 
 def test_other_names_lead_to_a_systems_page_unless_they_fit_several(client):
     assert client.get("/systems/Pintupi").url.path == "/systems/107"
+    assert client.get("/systems/107/").url.path == "/systems/107"
     assert "Seminole/Creek" in client.page("/systems/Seminole/Creek").main.text
     assert client.get("/systems/spec:131?experiment=random").url == "http://localhost/systems/33?experiment=random"
     assert [row[3] for row in cells(client.page("/systems/Amele"), "#table")] == ["29", "31"]
@@ -224,7 +225,9 @@ def test_a_system_is_compared_with_its_rival_and_a_stress_leads_to_its_analyses(
     diff = client.page(client.page("/systems/33/why").select_one("#answer .links a")["href"])
     assert [field["value"] for field in diff.select("input[name=a], input[name=b]")] == ["33", "67"]
     stress = diff.select_one("td[data-label='a stress'] a")
-    assert client.page(stress["href"]).select_one("input[name=stress]")["value"] == stress.text
+    analyses = client.page(stress["href"])
+    assert analyses.select_one("input[name=stress]")["value"] == stress.text
+    assert client.page(analyses.select_one("#answer .links a")["href"]).select_one("#stress").text == stress.text
 
 
 def test_a_click_keeps_the_filters_experiment_and_shows_a_run_that_failed(client_of, cli, studied_db):
@@ -236,6 +239,13 @@ def test_a_click_keeps_the_filters_experiment_and_shows_a_run_that_failed(client
     page = client.page("/systems?experiment=edpl&fails=brief")
     (address,) = {link["href"] for link in page("a", string=str(system))}
     assert f"brief over run {repeat}, which failed" in client.page(address).figcaption.text
+
+
+def test_a_sort_is_kept_until_its_column_goes(client):
+    assert client.page("/systems?fails=edpl&sort=-learned").select_one("form [name=sort]")["value"] == "-learned"
+    page = client.page("/systems?type=D&sort=-learned")
+    assert len(cells(page, "#table")) == 30
+    assert not page.select("[name=sort]")
 
 
 def test_a_page_explains_its_terms_and_cites_its_sources(client):

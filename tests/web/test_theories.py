@@ -35,7 +35,7 @@ def test_pages_and_their_links_stay_with_the_theory(explorer, theory):
         assert page.select_one(".theories [aria-current]").text == theory
         for form in page.select("form"):
             assert theory_in(form["action"]) or form.select_one(f"[name=theory][value={theory}]"), path
-        if path not in ("/api", "/theories"):
+        if path not in ("/api", "/theories", "/language"):
             links = [tag.get("href") or tag["src"] for tag in page.select("#menu a, main a[href^='/'], main img")]
             assert set(map(theory_in, links)) == {theory}, path
 
@@ -83,8 +83,8 @@ def test_a_ranking_may_be_in_no_system(explorer):
 def test_a_language_leads_to_its_system_in_each_theory(explorer):
     accounts = explorer.get("/api/theories?language=Garawa&section=language").json()
     assert {row["theory"]: row["match"] for row in accounts}.items() >= {("dresher-kaye", "none"), ("hayes", "exact")}
-    links = explorer.page("/language?language=Garawa").select("td[data-label=system] a")
-    assert [(theory_in(link["href"]) or "dresher-kaye", int(link.text)) for link in links] == [
+    links = explorer.page("/language?language=Garawa").select("a.system")
+    assert [(theory_in(link["href"]) or "dresher-kaye", int(link.text.split()[1])) for link in links] == [
         (row["theory"], row["system_id"]) for row in accounts
     ]
 

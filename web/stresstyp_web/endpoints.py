@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 
 from fastapi import FastAPI, Path, Query, Request, Response
 from fastapi.routing import APIRoute
+from starlette.convertors import PathConvertor, register_url_convertor
 
 from stresstyp_db.answers import Answer, Table
 from stresstyp_db.declarations import Parameter
@@ -83,9 +84,17 @@ class Endpoint(NamedTuple):
         return [each for each in self.parameters if f"{{{each.name}}}" in self.path]
 
 
+class _Name(PathConvertor):
+    """It may hold a slash, as Seminole/Creek does, but not end in one."""
+
+    regex = ".*[^/]"
+
+
+register_url_convertor("name", _Name())
+
+
 def routed(path: str) -> str:
-    """A name in a path may hold a slash, as Seminole/Creek does."""
-    return path.replace("}", ":path}")
+    return path.replace("}", ":name}")
 
 
 def signature_for(parameters: Sequence[Parameter], in_path: Sequence[Parameter] = ()) -> inspect.Signature:

@@ -21,7 +21,7 @@ AREAS = {
     ],
     "Data": [Entry("SQL", "/sql"), Entry("API", "/api")],
 }
-PORTABLE = ("word", "stress", "search", "language", "attested", "match", "q", "param", "name")
+PORTABLE = ("word", "stress", "search", "language", "attested", "match", "q", "param", "name", "sort")
 """The parameters that mean the same in every theory, and so survive a switch. Ids and experiments do not."""
 
 

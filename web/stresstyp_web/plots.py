@@ -13,7 +13,7 @@ from stresstyp_db.presentation.plots.hasse import plot_hasse
 from stresstyp_db.presentation.plots.outcomes import plot_iterations, plot_types, plot_volume
 from stresstyp_db.presentation.plots.sweep import plot_sweep
 from stresstyp_db.presentation.plots.typological import plot_confusions, plot_predictors, plot_theories
-from stresstyp_web.asking import Given, given_in, parameters_of, put, read, take
+from stresstyp_web.asking import given_in, parameters_of, put, read, take
 from stresstyp_web.downloads import file_name
 from stresstyp_web.site import THEORY, Cost, Site
 
@@ -31,11 +31,6 @@ PLOTS: dict[str, tuple[Callable[..., Figure], Cost]] = {
 MEDIA_TYPES = {"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf"}
 # Matplotlib styles an SVG inline. It still may run nothing and load nothing.
 POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
-
-
-def parameters_for(name: str, given: Given) -> Given:
-    """Those of a page's parameters that a plot takes too."""
-    return {each.name: given[each.name] for each in parameters_of(PLOTS[name][0]) if each.name in given}
 
 
 def add_plots(app: FastAPI, site: Site) -> None:

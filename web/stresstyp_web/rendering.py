@@ -6,7 +6,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from stresstyp import __version__
 from stresstyp.phonology.variation import winners_of
 from stresstyp_db.answers import counted
-from stresstyp_web import feet, navigation, plots, tables
+from stresstyp_web import feet, navigation, tables
 
 _templates = Environment(
     loader=PackageLoader("stresstyp_web"),
@@ -20,7 +20,6 @@ _templates.globals.update(
     version=__version__,
     counted=counted,
     winners_of=winners_of,
-    parameters_for=plots.parameters_for,
     drawing=feet.drawing,
     areas=navigation.AREAS,
     paged=tables.paged,

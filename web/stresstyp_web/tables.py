@@ -24,9 +24,8 @@ HEADINGS = {
     "nearest_system_id": "nearest system",
     "system_ids": "systems",
     "specification_id": "specification",
-    "p_volume": "P-volume",
 }
-PROSE_LENGTH = 40
+PHRASE_LENGTH, PROSE_LENGTH = 20, 40
 ROWS_ON_A_PAGE = 500
 
 
@@ -88,7 +87,7 @@ def sorted_by(table: Table, sort: str | None) -> Table:
 
 
 def heading(column: str) -> str:
-    return HEADINGS.get(column) or column.replace("_", " ")
+    return HEADINGS.get(column) or column.replace("p_volume", "P-volume").replace("_", " ")
 
 
 def shown(table: Table, links: Links | None = None, experiment: str | None = None) -> Shown:
@@ -112,8 +111,10 @@ def shown(table: Table, links: Links | None = None, experiment: str | None = Non
 
 
 def _kind(column: Column) -> str:
-    prose = any(len(cell) > PROSE_LENGTH and " " in cell for cell in column.cells)
-    return "number" if column.numeric else "prose" if prose else "short"
+    if column.numeric:
+        return "number"
+    longest = max((len(cell) for cell in column.cells if " " in cell), default=0)
+    return "prose" if longest > PROSE_LENGTH else "phrase" if longest > PHRASE_LENGTH else "short"
 
 
 def _addresses(table: Table, column: str, links: Links, experiment: str | None) -> Sequence[str | None] | None:

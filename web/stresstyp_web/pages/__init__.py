@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl
 
 from fastapi import Depends, FastAPI, Request, Response
 
-from stresstyp_web.asking import Given, gathered, take
+from stresstyp_web.asking import Given, ParameterError, gathered, take
 from stresstyp_web.bodies import body_of
 from stresstyp_web.endpoints import routed
 from stresstyp_web.pages import console, experiments, playground, system, systems, word_list
@@ -27,6 +27,7 @@ PAGES: dict[str, Callable[[Visit], Response]] = {
     "/api": console.api_page,
 }
 TAKE_FORMS = {"/identify"}
+MOST_FIELDS = 200
 
 
 def add_pages(app: FastAPI, site: Site) -> None:
@@ -38,6 +39,8 @@ def add_pages(app: FastAPI, site: Site) -> None:
 async def _given(request: Request) -> Given:
     """The URL's parameters, and those of a form that is sent by POST."""
     form = await body_of(request, "text") if request.method == "POST" else ""
+    if form.count("&") > MOST_FIELDS:
+        raise ParameterError([], f"A form has at most {MOST_FIELDS} fields.")
     return gathered([*request.query_params.multi_items(), *parse_qsl(form)])
 
 

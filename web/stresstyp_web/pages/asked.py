@@ -4,10 +4,11 @@ from typing import Any, NamedTuple
 
 from stresstyp_db.answers import Table
 from stresstyp_db.declarations import Parameter
-from stresstyp_web.asking import Given
+from stresstyp_web.asking import Given, parameters_of
 from stresstyp_web.downloads import KINDS
 from stresstyp_web.endpoints import Endpoint
 from stresstyp_web.links import Links
+from stresstyp_web.plots import PLOTS
 
 
 class Asked(NamedTuple):
@@ -26,6 +27,17 @@ class Asked(NamedTuple):
             if name is None
             else self.links.equivalent(name or self.endpoint.name, self.endpoint.parameters, self.given)
         )
+
+    def for_plot(self, name: str) -> Given:
+        """The question's parameters, with their defaults, that a plot takes too."""
+        defaults = {p.name: [p.shown_default] for p in self.endpoint.parameters if p.shown_default.isdigit()}
+        given = defaults | self.given
+        return {each.name: given[each.name] for each in parameters_of(PLOTS[name][0]) if each.name in given}
+
+    def is_drawn_by(self, name: str) -> bool:
+        """Whether the plot heeds all that was asked. If not, it would contradict the tables."""
+        defaults = {each.name: [each.shown_default] for each in self.endpoint.parameters}
+        return {key for key, values in self.given.items() if values != defaults[key]} <= self.for_plot(name).keys()
 
     def may_cut(self, table: Table) -> bool:
         return any(len(table.rows) >= (limit.option.on_screen or 0) for limit in self.abridged_by)

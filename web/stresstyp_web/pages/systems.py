@@ -40,8 +40,10 @@ def systems_page(visit: Visit) -> Response:
         named = [name for key in on_experiments for name in asked.given.get(key, [])]
         visit.experiment = next(iter(named), None)
         coloured_by = visit.experiment or next(iter(typology_experiments(visit.store)), None)
-        compatible = read(asked.given, *parameters).get("compatible", False)
-        everything = systems(visit.store, experiment=coloured_by, compatible=compatible)
+        attesting = {
+            key: value for key, value in read(asked.given, *parameters).items() if key in ("compatible", "source")
+        }
+        everything = systems(visit.store, experiment=coloured_by, **attesting)
         chosen = set(asked.result.column("id"))
         visit.show(
             groups=_map(visit, everything.records(), chosen),
@@ -84,7 +86,8 @@ def _cell(system: dict[str, Any], chosen: bool, query: str) -> str:
     """Written here, since a template is slow at thousands."""
     number, runs, learned = system["id"], system.get("runs", 0), system.get("learned")
     marks = ["attested"] * system["attested"] + ["excluded"] * (not chosen)
-    facts = ", ".join([f"{learned} of {counted(runs, 'run')} learned it" if runs else "never run", *marks])
+    facts = f"{learned} of {counted(runs, 'run')} learned it" if runs else "never run"
+    facts += f", attested ({system['match']})" * system["attested"] + ", filtered out" * (not chosen)
     return (
         f'<a class="cell {" ".join([_shade(learned or 0, runs), *marks])}" href="/systems/{number}{query}" '
         f'title="System {number}, {facts}: {escape(system["description"])}">{number}</a>'

@@ -7,6 +7,7 @@ from fastapi import Response
 
 from stresstyp_web.api import ENDPOINTS
 from stresstyp_web.asking import check_names
+from stresstyp_web.downloads import SORT
 from stresstyp_web.pages.visit import Visit
 
 
@@ -22,19 +23,23 @@ class Topic(NamedTuple):
     """Plots, each with its caption."""
     fields: Mapping[str, bool] | None = None
     """The only parameters in the form, each with whether it must be filled in. Default: as they are declared."""
+    abridged: bool = False
+    """Whether the question's own limits on rows apply. Otherwise the page cuts long tables, and links to the rest."""
     template: str = "topic.html"
 
     def __call__(self, visit: Visit) -> Response:
         parameters = [each for each in ENDPOINTS[self.question].parameters if each.name not in visit.in_path]
-        needs = self.fields or {each.name: each.required for each in parameters}
+        needs = self.fields or {
+            each.name: each.required for each in parameters if self.abridged or not each.option.on_screen
+        }
         missing = [each.label for each in parameters if needs.get(each.name) and each.name not in visit.typed]
         in_form = [each for each in parameters if each.name in needs or each.name in visit.typed]
         visit.experiment = next(iter(visit.typed.get("experiment", [])), None)
         with visit.trying():
             if missing:
-                check_names(visit.given, parameters)
+                check_names(visit.given, [*parameters, SORT])
             else:
-                visit.answer(self.question)
+                visit.answer(self.question, self.abridged)
         title = self.title.format_map({name: value for name, (value,) in visit.in_path.items()})
         return visit.render(self.template, topic=self, title=title, controls=visit.controls(in_form), missing=missing)
 
@@ -46,6 +51,8 @@ TOPICS: dict[str, Callable[[Visit], Response]] = {
         "The grammars that come closest to each other, and the words on which the two systems can be heard to differ.",
         "Compare",
         {"Systems 1 and 2": {"a": 1, "b": 2}},
+        abridged=True,
+        template="diff.html",
     ),
     "/analyses": Topic(
         "analyses",
@@ -58,11 +65,13 @@ TOPICS: dict[str, Callable[[Visit], Response]] = {
             "Antepenultimate stress": {"word": "CV.CV.CV.CV.CV", "stress": "20100"},
             "A heavy penult": {"word": "CV.CVV.CV", "stress": "010"},
         },
+        template="analyses.html",
     ),
     "/systems/{system}/why": Topic(
         "why",
         "Why learning system {system} fails",
         "Where the failed runs ended, and what led them there.",
+        abridged=True,
         template="why.html",
     ),
     "/systems/{system}/triggers": Topic(
@@ -78,7 +87,7 @@ TOPICS: dict[str, Callable[[Visit], Response]] = {
         "confusions",
         "What systems are mislearned as",
         "For each system that an experiment fails on, the rivals that its learners end up with instead.",
-        figures={"confusions": "The commonest confusions, over all systems"},
+        figures={"confusions": "The commonest confusions"},
     ),
     "/evolve": Topic(
         "evolve",

@@ -9,10 +9,12 @@ from urllib.parse import quote
 from fastapi import Request, Response
 
 from stresstyp.errors import StresstypError, worded
+from stresstyp.phonology.variation import variants
 from stresstyp.theories.parameters import Parametric
 from stresstyp.theories.theory import CONSTRAINTS, PARAMETERS, Theory
 from stresstyp_db.answers import Table
-from stresstyp_db.declarations import Option, Parameter, declaration_of
+from stresstyp_db.declarations import Option, Parameter
+from stresstyp_db.questions.lookup import specifications_of
 from stresstyp_db.questions.stored_theory import theory_of
 from stresstyp_db.store import Store
 from stresstyp_web import navigation
@@ -24,7 +26,7 @@ from stresstyp_web.links import Links
 from stresstyp_web.pages.asked import Asked
 from stresstyp_web.rendering import render
 from stresstyp_web.site import Site
-from stresstyp_web.tables import Shown, heading, paged, shown, without
+from stresstyp_web.tables import Shown, heading, paged, shown, sorted_by, without
 from stresstyp_web.terms import Glossary
 
 FIRST_LEARNERS = {PARAMETERS: "edpl", CONSTRAINTS: "luce-restart"}
@@ -81,15 +83,20 @@ class Visit:
         result = self.site.answer(endpoint.question, arguments, self.store, endpoint.cost, for_form=True)
         return Asked(result, endpoint, {key: values for key, values in given.items() if values}, self.links, limits)
 
-    def answer(self, name: str) -> Asked:
+    def answer(self, name: str, abridged: bool = False) -> Asked:
         """Put the page's own question, and show the section, order and page that the URL asks for."""
         view = take(self.given, SECTION, SORT, PAGE)
-        # A single table is shown a page at a time instead.
-        has_sections = declaration_of(ENDPOINTS[name].question).sections({}) != ()
-        asked = self.ask(name, self.given | self.in_path, abridged=has_sections and "section" not in view)
-        result = arranged(asked.result, view.get("section"), view.get("sort"))
-        single = paged(result, view.get("page", 1)) if isinstance(result, Table) else None
-        self.show(asked=asked, single=single, section=view.get("section"), sort=view.get("sort"))
+        asked = self.ask(name, self.given | self.in_path, abridged=abridged and "section" not in view)
+        result, sort, single = arranged(asked.result, view.get("section")), view.get("sort"), None
+        if isinstance(result, Table):
+            # Forms and links keep the sort, so its column may have gone with a filter. That is no mistake.
+            lost = sort is not None and not {sort, sort.removeprefix("-")} & set(result.columns)
+            single = paged(sorted_by(result, None if lost else sort), view.get("page", 1))
+            if lost:
+                single.table.notes.append(f"There is no column '{sort.removeprefix('-')}' here to sort by.")
+                sort = None
+                del self.typed["sort"]
+        self.show(asked=asked, single=single, section=view.get("section"), sort=sort)
         return asked
 
     def controls(self, parameters: Iterable[Parameter]) -> list[Control]:
@@ -122,11 +129,21 @@ class Visit:
 
     def shown(self, table: Table, linked: bool = True) -> Shown:
         if linked and "source" in table.columns and "licence" not in table.columns:
-            self._sources.update(table.column("source"))
+            self.cite(table)
         if linked and table.rows:
             # Such as the type, in a theory that has none. Downloads keep it.
             table = without(table, *(name for name in table.columns if all(v is None for v in table.column(name))))
         return shown(table, self.links if linked else None, self.experiment)
+
+    def cite(self, table: Table) -> None:
+        self._sources.update(table.column("source"))
+
+    def grammar_giving(self, system: int, word: str, stress: str) -> int | None:
+        """The plainest of a system's specifications that stress a word so."""
+        own = specifications_of(self.store, system)
+        parses = zip(own, self.theory.parse_under_each(word, own), strict=True)
+        giving = [number for number, parse in parses if stress in variants(parse.stress)]
+        return self.theory.plainest(giving) if giving else None
 
     def cited(self) -> list[tuple[str, str, str]]:
         """The name, citation and licence of each source in the tables shown so far."""
