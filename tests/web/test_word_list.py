@@ -17,7 +17,9 @@ def test_a_pasted_list_gives_the_commands_answer_and_leaves_nothing(client, cli,
     (file := tmp_path / "words.tsv").write_text(PENULT, newline="")
     printed = cli("identify", file, "--primary-only", "--format", "json", "--db", studied_path).json()
     before = studied_path.read_bytes()
-    assert client.post("/api/identify?primary_only=true", content=PENULT).json() == printed
+    served = client.post("/api/identify?primary_only=true", content=PENULT).json()
+    assert [answer.pop("notation")[0]["option"] for answer in (served, printed)] == ["word_column", "--word-column"]
+    assert served == printed
 
     page = sent(client, text=PENULT, primary_only="true")
     assert page.select_one("td[data-label=system]").text == str(printed["ranking"][0]["system_id"])
