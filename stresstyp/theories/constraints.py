@@ -14,6 +14,7 @@ from stresstyp.ot.dominations import reduction
 from stresstyp.phonology.feet import Parse
 from stresstyp.phonology.variation import output_of
 from stresstyp.phonology.words import SYLLABLES, read_word, word_length
+from stresstyp.progress import report_progress
 from stresstyp.theories.candidates import CANDIDATE_SETS
 from stresstyp.theories.ranked import Grammar, MetricalTableau, Ranked, TooLongError
 from stresstyp.theories.theory import Theory
@@ -102,8 +103,9 @@ class ConstraintTheory(Ranked):
     @cached_property
     def tableaux(self) -> tuple[MetricalTableau, ...]:
         size = 0
-        for word in self.words:
+        for done, word in enumerate(self.words, 1):
             self._made[word] = self._tableau(word)
+            report_progress("tableaux", done, len(self.words))
             if (size := size + len(self._made[word].candidates)) > MAX_CANDIDATES:
                 raise StresstypError(
                     f"The words are over the limit of {MAX_CANDIDATES:,} candidates in all. Use fewer or shorter words."

@@ -37,7 +37,9 @@ def describe_outputs(outputs: Mapping[str, Parse], heard: Heard) -> list[str]:
     elif heard.secondary is None:
         long = [(word, parse) for word, parse in parses if len(parse.stress) >= LONG_WORD]
         in_long = _common(long).get("rhythm") if len({len(parse.stress) for _, parse in long}) > 2 else None
-        clauses.append(always.get("rhythm") or (in_long and f"in words of {LONG_WORD} or more syllables {in_long}"))
+        # Only a long word can show a rhythm.
+        rhythm = always.get("rhythm") if long else None
+        clauses.append(rhythm or (in_long and f"in words of {LONG_WORD} or more syllables {in_long}"))
         topics = ["first", "final", "clash", "lapse"] * (not clauses[-1]) + topics
     clauses += [always.get(topic) for topic in topics if topic != "main" or "one stress" not in always]
     plain = {len(parse.stress): outputs[word].stress for word, parse in light}

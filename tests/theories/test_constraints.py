@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from stresstyp import ConstraintTheory, Parse, StresstypError
+from stresstyp import ConstraintTheory, Parse, StresstypError, describe
 from stresstyp.theories import gordon, tesar_smolensky
 from stresstyp.theories.benchmark import benchmark_systems
 from stresstyp.typology.systems import systems
@@ -64,6 +64,11 @@ def test_tied_winners_vary():
         words=[("CV", "CV", "CVC")],
     )
     assert volumes(theory) == {("010~100",): 1}
+
+
+def test_short_words_show_no_rhythm():
+    theory = ConstraintTheory({"None": lambda word, parse: 0}, candidates="grid", words=["LL"])
+    assert describe(systems(theory)[1]) == "no lapse; stress varies"
 
 
 def test_ids_do_not_depend_on_the_order_of_words_or_candidates():

@@ -36,7 +36,8 @@ def ranked_analyses(store: Store, theory: Ranked, word: str, stress: str) -> Ans
     needed, shares = set(), {}
     if count:
         needed = {(names[high], names[low]) for high, low in shared_dominations(languages)}
-        joint = sum(joint_shares(marks, wanted, last) for last in theory.places(theory.one_last) or [None])
+        by_last = [joint_shares(marks, wanted, last) for last in theory.places(theory.one_last)]
+        joint = np.sum(by_last, axis=0) if by_last else joint_shares(marks, wanted)
         for one, other in combinations(np.flatnonzero(np.ptp(marks, axis=0)).tolist(), 2):
             share = round(float(joint[one, other] / (joint[one, other] + joint[other, one])), 10)
             high, low = (one, other) if share >= 0.5 else (other, one)
