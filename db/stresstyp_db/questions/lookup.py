@@ -183,7 +183,8 @@ def coverage_notes(store: Store, stored: Stored, scored: dict[int, Score]) -> li
         )
     runs = [score.runs for score in scored.values()]
     each = f"{min(runs):,} to " * (min(runs) < max(runs)) + counted(max(runs), "run") if runs else "no runs"
-    draws_on(stored.name, f"{stored.name}: {each} on each of {len(scored):,} of the {total:,} systems.")
+    some = f"{len(scored):,} of " * (len(scored) < total)
+    draws_on(stored.name, f"{stored.name}: {each} on each of {some}the {total:,} systems.")
     if len(set(runs)) > 1:
         notes.append(f"{stored.name} is uneven: it has from {min(runs):,} to {counted(max(runs), 'run')} a system.")
     learned, converged, _ = total_score(scored.values())

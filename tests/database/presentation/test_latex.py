@@ -43,9 +43,16 @@ def test_captions_name_the_experiments_and_their_coverage(printed):
     captions = [line for line in printed["report"].splitlines() if line.startswith(r"\caption[{")]
     assert "edpl" not in captions[0]
     for caption in (*captions[1:], printed["compare"]):
-        assert "edpl: 10 runs on each of 302 of the 302 systems. random: 10 runs" in caption
+        assert "edpl: 10 runs on each of the 302 systems. random: 10 runs" in caption
+    assert "CI low and CI high bound" in captions[1]
     assert "edpl: 10 runs" in printed["systems"]
     assert "edpl: 10 runs" in printed["why"]
+
+
+def test_a_caption_says_what_an_experiment_lacks(fresh_db, cli):
+    cli("run", "random", "--system", 1, "--system", 2, "--runs", 3, "--db", fresh_db)
+    text = cli("report", "--section", "success", "--format", "latex", "--db", fresh_db).out
+    assert "random: 3 runs on each of 2 of the 302 systems." in text
 
 
 def test_headings_are_words():

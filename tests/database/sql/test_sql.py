@@ -133,17 +133,3 @@ def test_a_query_from_a_file_or_standard_input_joins_the_users_files(db, cli, tm
 def test_an_error_names_the_unknown_and_the_near(db, query, message):
     with pytest.raises(StresstypError, match=message):
         db.sql(query)
-
-
-def test_export_writes_every_relation_and_keeps_users_files(db, tmp_path):
-    folder = tmp_path / "out"
-    folder.mkdir()
-    (folder / "words.csv").write_text("mine")
-    with pytest.raises(StresstypError, match="not from an earlier export"):
-        db.export(folder)
-    written = db.export(folder, "parquet")
-    assert dict(zip(written.relation, written.rows, strict=True))["outputs"] == 6_715_392
-    assert {path.stem for path in folder.glob("*.parquet")} == set(relations(db))
-    assert len(pd.read_parquet(folder / "runs.parquet")) == 6040
-    assert "edpl" in (folder / "about-parquet.txt").read_text()
-    assert (folder / "words.csv").read_text() == "mine"

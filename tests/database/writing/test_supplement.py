@@ -103,7 +103,10 @@ def test_the_notes_commands_build_a_variant(variant, tmp_path, cli, monkeypatch)
 
 
 def test_a_supplement_leaves_nothing_of_a_full_export(db, tmp_path):
-    db.export(tmp_path, "parquet")
+    written = db.export(tmp_path, "parquet").set_index("relation").rows
+    assert written["outputs"] == 6_715_392
+    assert {path.stem for path in tmp_path.glob("*.parquet")} == set(db.schema()["relations"].relation)
+    assert len(pd.read_parquet(tmp_path / "runs.parquet")) == written["runs"] == len(all_runs(db.path))
     assert pd.read_parquet(tmp_path / "sources.parquet").path.dropna().tolist() == ["annotations.csv"]
     assert (tmp_path / "outputs.parquet").exists()
     db.export(tmp_path, "parquet", experiment="random")
@@ -111,6 +114,7 @@ def test_a_supplement_leaves_nothing_of_a_full_export(db, tmp_path):
     (tmp_path / "outputs.parquet").write_text("mine")
     with pytest.raises(StresstypError, match="not from an earlier export"):
         db.export(tmp_path, "parquet")
+    assert (tmp_path / "outputs.parquet").read_text() == "mine"
 
 
 @pytest.mark.parametrize("choice", [{"experiment": "none"}, {"source": "none"}, {"dataset": 9}])

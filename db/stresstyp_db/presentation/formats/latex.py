@@ -23,7 +23,6 @@ NARROWEST_WRAPPED = 5.0
 COMFORTABLE_WRAPPED = 12.0
 
 HEADINGS = {
-    "percent": "%",
     "p_holm": "Holm's p",
     "p_volume": "P-volume",
     "r_volume": "R-volume",
@@ -51,7 +50,7 @@ def heading(name: str) -> str:
 def write_latex(table: Table, title: str, label: str, out: TextIO) -> None:
     """With a title or experiments to name, floats whose caption carries the notes. Otherwise bare tabulars."""
     title = title or ("Results" if table.coverage else "")
-    caption = " ".join([f"{title.removesuffix('.')}.", *table.coverage, *table.notes]) if title else ""
+    caption = " ".join([f"{title.removesuffix('.')}.", *table.coverage, *_with_headings(table)]) if title else ""
     parts = (part for block in blocks(table) for part in _parts(displayed(block), caption))
     for position, (size, tabular) in enumerate(parts):
         body = f"\\{size}\\setlength{{\\tabcolsep}}{{{GAP / 2}em}}\n{tabular}"
@@ -68,6 +67,12 @@ def write_latex(table: Table, title: str, label: str, out: TextIO) -> None:
             out.write(f"\\caption[{{{escaped(title)}}}]{{{_breakable(caption, LONGEST_CAPTION_WORD)}}}\n")
             out.write(f"\\label{{tab:{re.sub('[^A-Za-z0-9_-]', '-', label)}}}\n" if label else "")
         out.write(f"\\smallskip{body}\n\\end{{table}}\n")
+
+
+def _with_headings(table: Table) -> list[str]:
+    """Its notes, with each column that they name as it is headed."""
+    headings = {name: heading(name) for name in table.columns if "_" in name or name == "percent"}
+    return [re.sub(r"\w+", lambda word: headings.get(word[0], word[0]), note) for note in table.notes]
 
 
 def _parts(columns: Sequence[Column], caption: str) -> Iterator[tuple[str, str]]:
