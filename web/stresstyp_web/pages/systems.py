@@ -34,6 +34,7 @@ class Group(NamedTuple):
 def systems_page(visit: Visit) -> Response:
     # Filters come before the experiment that is merely shown, so that a click leads to a run that they chose.
     parameters = sorted(ENDPOINTS["systems"].parameters, key=lambda each: each.name == "experiment")
+    visit.path = visit.entry.path
     with visit.trying():
         asked = visit.answer("systems")
         on_experiments = [each.name for each in parameters if each.option.offers is typology_experiments]
