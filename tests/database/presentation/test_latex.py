@@ -74,7 +74,7 @@ def test_tables_compile_and_fit_the_page(points, printed, tmp_path):
     assert all(printed.values())
     odd = [latex(Table((text[:60], "n", "again"), [(text, 1, text)] * 2, [text[:300]], text[:60])) for text in ODD_TEXT]
     long = latex(Table(("n",), zip(range(2500)), title="More floats than LaTeX can keep waiting"))
-    body = "\n\n".join([*printed.values(), *odd, long, latex(Table(("none",), [], title="Empty"))])
+    body = "\n\\clearpage\n".join([*printed.values(), *odd, long, latex(Table(("none",), [], title="Empty"))])
     source = f"\\documentclass[{points}pt]{{article}}\n\\begin{{document}}\n{body}\n\\end{{document}}\n"
     (tmp_path / "t.tex").write_text(source, "utf-8")
     done = subprocess.run(["pdflatex", "-halt-on-error", "t.tex"], cwd=tmp_path, input=b"", capture_output=True)
