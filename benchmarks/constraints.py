@@ -10,8 +10,6 @@ from pathlib import Path
 
 from timing import STRESSTYP, duration, heading, measure, row
 
-from stresstyp_db import Database
-
 REPEATS = 5
 EXAMPLES = Path(__file__).resolve().parents[1] / "docs/examples"
 BUILDS = (
@@ -43,13 +41,17 @@ def main(folder: Path) -> None:
     heading("build", "Cost", "Target")
     for options, target in BUILDS:
         row(f"`{options}`", measure([*STRESSTYP, "build", *options.split()], folder, **default), target)
+    path = folder / "stresstyp-tesar-smolensky.db"
+    costs = {line: measure([*STRESSTYP, *shlex.split(line), "--db", str(path)], folder, REPEATS) for line in QUESTIONS}
+    # Only now, since a command's peak memory would count this process's.
+    from stresstyp_db import Database
+
     logging.getLogger("stresstyp").setLevel(logging.ERROR)
-    db = Database(folder / "stresstyp-tesar-smolensky.db")
+    db = Database(path)
     heading("On tesar-smolensky", "Command", "Python")
     for line, ask in QUESTIONS.items():
-        cost = measure([*STRESSTYP, *shlex.split(line), "--db", str(db.path)], folder, REPEATS)
         seconds = statistics.median(timeit.repeat(lambda ask=ask: ask(db), number=1, repeat=REPEATS))
-        row(f"`{line.replace(RANKING, 'A >> B >> ...')}`", cost, duration(seconds))
+        row(f"`{line.replace(RANKING, 'A >> B >> ...')}`", costs[line], duration(seconds))
 
 
 if __name__ == "__main__":
