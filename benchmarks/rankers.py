@@ -94,8 +94,8 @@ def timed(command: list[object], folder: Path) -> tuple[str, float]:
 def compare_gla(learner: str, systems: list[int], folder: Path) -> None:
     """The same number of data on each system, with no check that would end a run early."""
     # The tests already know how to drive Praat.
-    sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
-    support, ready, expected = import_module("ot.support"), trainer(learner), learner == "gla-eip"
+    sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests/ot"))
+    support, ready, expected = import_module("support"), trainer(learner), learner == "gla-eip"
     support.seed_praat()
 
     def seconds(system: int, steps: int) -> np.ndarray:

@@ -34,7 +34,7 @@ class Languages(NamedTuple):
     """The classes of rankings that have the same outputs."""
 
     outputs: Integers
-    """[language, tableau]"""
+    """[tableau, language]"""
     shares: Floats
     """Of all total rankings."""
     values: Floats
@@ -129,7 +129,7 @@ class OvertTableaux:
         total = factorial(self.constraints)
         shares = np.bincount(classes, [language.rankings / total for language in found]).astype(np.float64)
         systems = np.unique(outputs[:, : self.deciding], axis=0, return_inverse=True)[1]
-        return Languages(np.asfortranarray(outputs), shares, values[firsts], systems)
+        return Languages(outputs.T.copy(), shares, values[firsts], systems)
 
 
 @dataclass(frozen=True, eq=False)
@@ -169,7 +169,7 @@ class RankingTask:
     @cached_property
     def matches(self) -> Booleans:
         """[datum, language]: whether the language has the datum's overt form."""
-        outputs = self.tableaux.languages.outputs.T
+        outputs = self.tableaux.languages.outputs
         matches: Booleans = outputs[self.inputs] == self.forms[:, np.newaxis]
         data = {form: datum for datum, form in enumerate(self.forms.tolist())}
         for output, forms in self.tableaux.ties.items():

@@ -29,7 +29,9 @@ SEED = Setting("seed", "The random seed. Default: 0.", 0, 2**63 - 1)
 NOISE = Setting("noise", "The share of tokens with a random specification's stress.", 0, 1, whole=False)
 
 # Of several learners. One that a single learner has stands in that learner's entry in the registry.
-RATE = Setting("rate", "The learning rate. The paper's is 0.1.", 0.0001, 1, whole=False)
+RATE = Setting(
+    "rate", "The learning rate: the paper's 0.1, or 4 for luce and 6 for luce-restart.", 0.0001, 1, whole=False
+)
 MAX_ITERATIONS = Setting("max_iterations", "The most data that a run hears.", 1, 100_000_000)
 PATIENCE = Setting("patience", "The surprise at which a restarting learner first restarts.", 0.001, 100_000, False)
 

@@ -121,6 +121,8 @@ LEARNERS = {
     )
 }
 
+FIRST_LEARNERS = {PARAMETERS: "edpl", CONSTRAINTS: "luce-restart"}
+"""For each kind of theory, the learner that is meant when none is named."""
 PAPER_LEARNERS = ("edpl", "npl0", "npl5", "npl10", "random")
 
 

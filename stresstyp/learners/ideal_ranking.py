@@ -19,7 +19,7 @@ _TIE = 1e-12
 
 def train(task: RankingTask, settings: Mapping[str, float], seeds: Seeds, schedule: Schedule) -> Outcomes:
     languages = task.tableaux.languages
-    wrong = np.ascontiguousarray(languages.outputs[:, task.test.tableaux] != task.test.outputs)
+    wrong = np.ascontiguousarray(task.test.outputs != languages.outputs[task.test.tableaux].T)
     outcomes = blank_outcomes(len(seeds), task.tableaux.constraints, schedule)
     _learn(languages, task.matches, task.shares / task.shares.sum(), wrong, seeds.copy(), schedule, outcomes)
     return outcomes

@@ -19,7 +19,7 @@ GRAMMAR = Ranking("Constraints below")
 def train(task: RankingTask, settings: Mapping[str, float], seeds: Seeds, schedule: Schedule) -> Outcomes:
     languages, test = task.tableaux.languages, task.test
     error_rates = np.where(task.matches, 0.0, task.shares[:, np.newaxis] / task.shares.sum()).sum(axis=0)
-    correct = (languages.outputs[:, test.tableaux] == test.outputs).all(axis=1)
+    correct = (test.outputs == languages.outputs[test.tableaux].T).all(axis=1)
     outcomes = blank_outcomes(len(seeds), task.tableaux.constraints, schedule)
     _search(
         make_alias_table(languages.shares), languages.values, error_rates, correct, seeds.copy(), schedule, outcomes

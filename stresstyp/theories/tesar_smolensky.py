@@ -18,8 +18,8 @@ WEIGHTS = (
 )
 WORDS = tuple(read_word(weights) for weights in WEIGHTS)
 CAVEAT = (
-    f"The OT learners hear only Tesar & Smolensky's {len(WORDS)} words and converge when the noiseless "
-    "ranking stresses them all correctly; both the word set and the criterion differ from the paper's, "
+    f"The OT learners hear only Tesar & Smolensky's {len(WORDS)} words, and have learned a system when they stress "
+    "those as it does; both the word set and the test of convergence differ from the paper's, "
     "so their figures are not directly comparable with the other learners'."
 )
 

@@ -11,7 +11,9 @@ from stresstyp_db.questions.lookup import SystemName, typology_experiments
 SYSTEM = Argument("An id, spec:N, or an attested language.", "SYSTEM", example="65 or spec:391")
 
 SystemArgument = Annotated[SystemName, SYSTEM]
-ExperimentOption = Annotated[str, Option("The experiment.", offers=typology_experiments)]
+ExperimentOption = Annotated[
+    str | None, Option("The experiment. Default: edpl, or luce-restart for constraints.", offers=typology_experiments)
+]
 ExperimentArgument = Annotated[str, Argument("An experiment.", offers=typology_experiments)]
 TopOption = Annotated[int | None, Option("Give only so many rows of each long table.", "N", low=1, on_screen=20)]
 ExperimentsArgument = Annotated[

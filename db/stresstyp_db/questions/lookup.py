@@ -11,7 +11,7 @@ from stresstyp.attestation.names import languages_named, plain_name
 from stresstyp.errors import NotFoundError, StresstypError, at_fault, did_you_mean
 from stresstyp.experiments.experiment import Experiment
 from stresstyp.experiments.targets import SystemTarget, Target
-from stresstyp.learners import find_learner
+from stresstyp.learners import FIRST_LEARNERS, find_learner
 from stresstyp_db.answers import counted, draws_on
 from stresstyp_db.questions.attested import Attestation, Sources, attestations, listed_languages
 from stresstyp_db.questions.stored_theory import theory_of
@@ -86,10 +86,14 @@ class Stored(NamedTuple):
     experiment: Experiment
 
 
+def first_learner(store: Store) -> str:
+    return FIRST_LEARNERS[theory_of(store).kind]
+
+
 @at_fault("experiment")
-def find_experiment(store: Store, name: str, word_list: bool = False) -> Stored:
+def find_experiment(store: Store, name: str | None, word_list: bool = False) -> Stored:
     """An experiment on the typology or, if `word_list` allows, on a user's word list."""
-    name = unicodedata.normalize("NFC", name)
+    name = first_learner(store) if name is None else unicodedata.normalize("NFC", name)
     definition = store.value("SELECT definition FROM experiments WHERE name = :name", name=name)
     if definition is None:
         raise NotFoundError(f"There is no experiment '{name}'.{_how_to_run(store, name)}")
@@ -105,7 +109,9 @@ def find_experiment(store: Store, name: str, word_list: bool = False) -> Stored:
 def _how_to_run(store: Store, name: str) -> str:
     stored = store.column("SELECT name FROM experiments")
     try:
-        learner = find_learner(name).name
+        found = find_learner(name)
+        found.kind_on(theory_of(store))
+        learner = found.name
     except StresstypError:
         learner = None
     if learner and learner not in stored:
@@ -199,7 +205,7 @@ def coverage_notes(store: Store, stored: Stored, scored: dict[int, Score]) -> li
         notes.append(f"{CAVEAT} By default they run only on systems that have an OT analysis.")
         heard = stored.experiment.inputs.word_shares(theory_of(store).words)
         if unheard := sum(not heard.get(word) for word in WORDS):
-            notes.append(f"{stored.name} never hears {unheard} of those words, and is not judged on them.")
+            notes.append(f"{stored.name} never hears {unheard} of those words, but must get them right to learn.")
         if hopeless := sorted(scored.keys() - representable_systems(store)):
             notes.append(
                 f"{stored.name} was also run on systems with no OT analysis ({', '.join(map(str, hopeless))}). "

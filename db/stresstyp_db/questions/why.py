@@ -23,7 +23,7 @@ def why(
     system: Annotated[
         SystemName | None, SYSTEM._replace(help=f"{SYSTEM.help} A word list's experiment needs none.")
     ] = None,
-    experiment: ExperimentOption = "edpl",
+    experiment: ExperimentOption = None,
     words: Annotated[
         int | None, Option("How many wrong words to list for each rival.", low=0, on_screen=SHOWN_WORDS)
     ] = None,

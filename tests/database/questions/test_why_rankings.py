@@ -7,6 +7,7 @@ import pytest
 from database.writing.test_run_rankers import rows, stress_of, stress_under, values_of
 from learners import literal_rankers as literal
 from learners.test_ranking_learners import problem, task_of
+from stresstyp.errors import StresstypError
 from stresstyp.learnability.lost_dominations import lost_dominations, right_analyses
 from stresstyp.theories.tesar_smolensky import theory
 from stresstyp_db import Database
@@ -60,6 +61,13 @@ def test_weights_that_give_no_system(failed):
         harmonies = -tableau.marks @ np.array(weights)
         scores = np.exp(harmonies - harmonies.max())
         assert chance == pytest.approx(scores[np.array(tableau.stresses) == stress].sum() / scores.sum(), abs=0.002)
+
+
+def test_the_experiment_that_is_meant_is_one_that_the_theory_can_run(failed):
+    with pytest.raises(StresstypError, match="stresstyp run luce-restart"):
+        failed.why(PENULTIMATE)
+    with pytest.raises(StresstypError, match="List them"):
+        failed.why(PENULTIMATE, "edpl")
 
 
 def test_nothing_is_blamed_where_nothing_failed_or_no_ranking_would_do(failed, fresh_db):

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 def plot_curve(
     store: Store,
     system: Annotated[SystemName | None, Argument("The target; none for an experiment on a word list.")] = None,
-    experiment: ExperimentOption = "edpl",
+    experiment: ExperimentOption = None,
     repeat: Annotated[int, Option("Which of its runs.", low=1, high=RUNS.highest)] = 1,
 ) -> "Figure":
     """Replay a run and draw its grammar over time."""

@@ -9,6 +9,7 @@ from stresstyp_db.declarations import OneOrMore, question
 from stresstyp_db.presentation.plots.canvas import COLOURS, MARKERS, add_legend, line_style, new_figure, tidy, wrapped
 from stresstyp_db.questions.common import ExperimentsArgument
 from stresstyp_db.questions.experiments import learning_times
+from stresstyp_db.questions.lookup import first_learner
 from stresstyp_db.questions.report import Scored, scored_experiments, split_rates
 from stresstyp_db.questions.selection import require_types
 from stresstyp_db.store import Store
@@ -81,7 +82,7 @@ def plot_iterations(store: Store, experiments: ExperimentsArgument = None) -> "F
 def _start(store: Store, experiments: OneOrMore[str]) -> "tuple[Figure, Axes, list[Scored]]":
     scored = [experiment for experiment in scored_experiments(store, experiments) if experiment.scores]
     if not scored:
-        raise StresstypError("There are no runs to draw. Make some first, as in: stresstyp run edpl")
+        raise StresstypError(f"There are no runs to draw. Make some first, as in: stresstyp run {first_learner(store)}")
     if len(scored) > MOST_SERIES:
         raise StresstypError(f"A figure can show {MOST_SERIES} experiments, not {len(scored)}. Name those to draw.")
     figure = new_figure()
