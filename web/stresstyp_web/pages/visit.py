@@ -9,9 +9,10 @@ from urllib.parse import quote
 from fastapi import Request, Response
 
 from stresstyp.errors import StresstypError, worded
+from stresstyp.learners import FIRST_LEARNERS
 from stresstyp.phonology.variation import variants
 from stresstyp.theories.parameters import Parametric
-from stresstyp.theories.theory import CONSTRAINTS, PARAMETERS, Theory
+from stresstyp.theories.theory import Theory
 from stresstyp_db.answers import Table
 from stresstyp_db.declarations import Option, Parameter
 from stresstyp_db.questions.lookup import specifications_of
@@ -29,7 +30,6 @@ from stresstyp_web.site import Site
 from stresstyp_web.tables import Shown, heading, paged, shown, sorted_by, without
 from stresstyp_web.terms import Glossary
 
-FIRST_LEARNERS = {PARAMETERS: "edpl", CONSTRAINTS: "luce-restart"}
 PAGE = Parameter("page", int, Option("Which page of a long table."))
 
 
