@@ -143,6 +143,7 @@ def test_dominations_choose_systems_and_outputs(case, typed, pairs):
     parsed = case.db.parse("LLL", settings=typed)
     found = {frozenset(row.parse.split("~")): row.rankings for row in parsed.itertuples()}
     assert found == Counter(case.winners("CV.CV.CV", ranking) for ranking in having)
+    assert parsed.specifications.sum() == len({tuple(case.winners(word, r) for word in WORDS) for r in having})
 
 
 def test_another_word_has_each_output_that_the_systems_rankings_give(case):

@@ -1,6 +1,8 @@
 """Words' outputs under rankings, and their tableaux."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from stresstyp.errors import StresstypError, at_fault
 from stresstyp.ot.dominations import DOMINATES, strata
@@ -9,6 +11,16 @@ from stresstyp.theories.ranked import Completion, Dominations, Ranked, optimal
 from stresstyp_db.answers import Answer, Table
 from stresstyp_db.questions.rankings.show import exact
 from stresstyp_db.questions.tableau import tableau_table
+
+
+class _Outcome(NamedTuple):
+    """One output of a word: how many rankings and specifications give it, and one of each."""
+
+    output: Parse
+    rankings: int
+    specifications: int
+    example: int | None
+    ranking: tuple[str, ...]
 
 
 def parse_ranked(
@@ -21,26 +33,21 @@ def parse_ranked(
         for word in words:
             theory.contenders(word)
     if isinstance(grammar, frozenset):
-        found = _with_dominations(theory, words, grammar)
+        found = _with_dominations(theory, words, grammar, is_own)
     else:
-        found = _of_specifications(theory, words, grammar, is_own)
-    found.sort(key=lambda each: -each.rankings)
+        found = _by_word(_of_specifications(theory, words, grammar, is_own))
     rows, tableaux, open_words = [], [], []
-    for column, word in enumerate(words):
-        by_output: dict[Parse, list[Completion]] = {}
-        for each in found:
-            by_output.setdefault(each.outputs[column], []).append(each)
-        open_words += [word] * (len({output.stress for output in by_output}) > 1)
-        for output, own in sorted(by_output.items(), key=lambda item: -_total(item[1])):
-            specifications = {each.specification for each in own} - {None}
+    for word, outcomes in zip(words, found, strict=True):
+        open_words += [word] * (len({each.output.stress for each in outcomes}) > 1)
+        for output, rankings, specifications, example, ranking in sorted(outcomes, key=lambda each: -each.rankings):
             shown = word, output.stress, str(output), output.accented(word)
-            rows.append((*shown, own[0].specification, len(specifications), exact(_total(own), theory)))
+            rows.append((*shown, example, specifications, exact(rankings, theory)))
             if rivals is not None:
-                tableaux.append(_tableau(theory, word, own[0].ranking, rivals))
+                tableaux.append(_tableau(theory, word, ranking, rivals))
     notes = [f"These rankings differ on the stress of {', '.join(open_words)}: each output is shown."] * bool(
         open_words
     )
-    if any(each.specification is None for each in found):
+    if any(each.example is None for each in found[0]):
         notes.append(f"This ranking gives none of the theory's languages, which end in {' or '.join(theory.one_last)}.")
     columns = ("word", "stress", "parse", "readable", "specification_id", "specifications", "rankings")
     parses = Table(columns, rows, notes)
@@ -49,8 +56,18 @@ def parse_ranked(
     return Answer({"parses": parses} | {f"steps_{n}" if n > 1 else "steps": each for n, each in enumerate(tableaux, 1)})
 
 
-def _total(found: Iterable[Completion]) -> int:
-    return sum(each.rankings for each in found)
+def _by_word(found: list[Completion]) -> list[list[_Outcome]]:
+    found.sort(key=lambda each: -each.rankings)
+    return [list(_outcomes(found, column)) for column in range(len(found[0].outputs))]
+
+
+def _outcomes(found: list[Completion], column: int) -> Iterator[_Outcome]:
+    by_output: dict[Parse, list[Completion]] = {}
+    for each in found:
+        by_output.setdefault(each.outputs[column], []).append(each)
+    for output, own in by_output.items():
+        rankings, specifications = sum(each.rankings for each in own), {each.specification for each in own} - {None}
+        yield _Outcome(output, rankings, len(specifications), own[0].specification, own[0].ranking)
 
 
 def _of_specifications(theory: Ranked, words: Sequence[str], numbers: Sequence[int], is_own: bool) -> list[Completion]:
@@ -64,19 +81,36 @@ def _of_specifications(theory: Ranked, words: Sequence[str], numbers: Sequence[i
     return [each for each in completions(theory, words, theory.needs(numbers)) if each.specification in numbers]
 
 
-def _with_dominations(theory: Ranked, words: Sequence[str], dominations: Dominations) -> list[Completion]:
+def _with_dominations(
+    theory: Ranked, words: Sequence[str], dominations: Dominations, is_own: bool
+) -> list[list[_Outcome]]:
     layers = strata(theory.constraints, dominations)
     if len(layers) == len(theory.constraints):
         # A total ranking, as a learner may reach, need not be one that the theory counts.
         ranking = tuple(name for (name,) in layers)
         outputs = tuple(optimal(theory.candidates(word), theory.places(ranking)) for word in words)
-        return [Completion(theory.specification_of(ranking), 1, ranking, outputs)]
-    from stresstyp.typology.completions import completions
-
-    if not (found := completions(theory, words, dominations)):
+        return _by_word([Completion(theory.specification_of(ranking), 1, ranking, outputs)])
+    if not (allowed := theory.allowing(dominations)):
         lasts = " or ".join(theory.one_last)
         raise StresstypError(f"No ranking of this theory has those dominations: each ends in {lasts}.", "settings")
-    return found
+    if is_own:
+        return [list(_own_outcomes(theory, word, dominations, allowed)) for word in words]
+    from stresstyp.typology.completions import completions
+
+    return _by_word(completions(theory, words, dominations))
+
+
+def _own_outcomes(theory: Ranked, word: str, dominations: Dominations, allowed: list[int]) -> Iterator[_Outcome]:
+    """Each specification has one output for this word, so only its own tableau need be searched."""
+    import numpy as np
+
+    from stresstyp.theories.rankings import languages_of
+
+    contenders, specifications = theory.contenders(word), Counter(theory.parse_under_each(word, allowed))
+    for language in languages_of(theory, [np.array([each.marks for each in contenders])], dominations):
+        output = optimal(contenders, language.ranking)
+        ranking = tuple(map(theory.constraints.__getitem__, language.ranking))
+        yield _Outcome(output, language.rankings, specifications[output], theory.specification_of(ranking), ranking)
 
 
 def _tableau(theory: Ranked, word: str, ranking: Sequence[str], rivals: int) -> Table:
