@@ -149,7 +149,7 @@ def test_other_names_lead_to_a_systems_page_unless_they_fit_several(client):
 
 def test_a_long_sql_result_says_that_the_page_shows_part(client):
     page = client.page("/sql", q="FROM words")
-    assert "3,279 rows, page 1 of 7" in page.select_one("#table h2").text
+    assert "only the first 1,000 rows" in page.select_one("#table .notes").text
     assert len(client.get(page.find("a", string="CSV")["href"]).text.splitlines()) == 1 + 3279
 
 

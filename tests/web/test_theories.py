@@ -35,7 +35,7 @@ def test_pages_and_their_links_stay_with_the_theory(explorer, theory):
         assert page.select_one(".theories [aria-current]").text == theory
         for form in page.select("form"):
             assert theory_in(form["action"]) or form.select_one(f"[name=theory][value={theory}]"), path
-        if path not in ("/api", "/theories", "/language"):
+        if path not in ("/api", "/theories", "/language", "/sql"):
             links = [tag.get("href") or tag["src"] for tag in page.select("#menu a, main a[href^='/'], main img")]
             assert set(map(theory_in, links)) == {theory}, path
 

@@ -11,7 +11,7 @@ from stresstyp_db.questions.lookup import typology_experiments
 from stresstyp_db.questions.sql import read_params
 from stresstyp_db.questions.sql import schema as explain
 from stresstyp_db.questions.traps import QUERY as TRAPS_QUERY
-from stresstyp_db.schema.relations import PRIVATE_COLUMNS
+from stresstyp_db.schema.relations import ADDED_COLUMN, PRIVATE_COLUMNS
 from stresstyp_db.sql.sandbox import Sandbox
 from stresstyp_db.store import Store
 from stresstyp_web.tables import without
@@ -37,7 +37,7 @@ def schema(store: Store, relation: Annotated[str | None, Argument("Only this rel
     """Explain each relation that SQL can read, and its columns."""
     answer = explain(store, relation)
     columns = answer["columns"]
-    shown = (row for row in columns.rows if PRIVATE_COLUMNS.get(row[0]) != row[1])
+    shown = (row for row in columns.rows if PRIVATE_COLUMNS.get(row[0]) != row[1] and row[2] != ADDED_COLUMN)
     return Answer(answer.sections | {"columns": Table(columns.columns, shown)})
 
 

@@ -31,7 +31,9 @@ def experiments(store: Store) -> Table:
         ORDER BY e.rowid""")
     # A setting that only some learners have gets a column once an experiment has it.
     definitions = list(map(json.loads, store.column("SELECT definition FROM experiments ORDER BY rowid")))
-    own = [name for name in sweepable_settings() if name not in table.columns and any(name in each for each in definitions)]
+    own = [
+        name for name in sweepable_settings() if name not in table.columns and any(name in each for each in definitions)
+    ]
     rows = ((*row, *map(each.get, own)) for row, each in zip(table.rows, definitions, strict=True))
     return Table((*table.columns, *own), rows)
 

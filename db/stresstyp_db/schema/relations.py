@@ -15,12 +15,15 @@ def file_name(path: str) -> str:
     return re.sub(FOLDERS, "", path)
 
 
+ADDED_COLUMN = "Not one of stresstyp's columns"
+
+
 class Relation(NamedTuple):
     about: str
     columns: dict[str, str]
 
     def explain(self, column: str) -> str:
-        return self.columns.get(column, "Not one of stresstyp's columns")
+        return self.columns.get(column, ADDED_COLUMN)
 
 
 def relations(store: Store) -> dict[str, Relation]:

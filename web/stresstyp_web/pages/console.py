@@ -2,13 +2,18 @@
 
 from fastapi import Response
 
+from stresstyp.theories import DEFAULT_THEORY
 from stresstyp_db.questions.cookbook import recipes
 from stresstyp_db.questions.sql import query_parameters
 from stresstyp_web import public
 from stresstyp_web.api import ENDPOINTS
-from stresstyp_web.asking import Given, read
+from stresstyp_web.asking import Given, read, take
+from stresstyp_web.downloads import SORT
 from stresstyp_web.endpoints import DESCRIPTION, SHARED
 from stresstyp_web.pages.visit import Visit
+from stresstyp_web.tables import paged, sorted_by
+
+ROWS_ON_THE_PAGE = 1_000
 
 
 def console_page(visit: Visit) -> Response:
@@ -18,14 +23,23 @@ def console_page(visit: Visit) -> Response:
     visit.typed = {name: values for name, values in visit.given.items() if values}
     with visit.trying():
         if visit.given.keys() - {"q", "param"} or (query and all(fields.values())):
-            visit.answer("sql")
+            # Not a page at a time: each would run the query again, and get its rows in another order.
+            sort = take(visit.given, SORT).get("sort")
+            asked = visit.ask("sql", visit.given)
+            visit.show(asked=asked, sort=sort, first=paged(sorted_by(asked.result, sort), 1, ROWS_ON_THE_PAGE))
     schema = public.schema(visit.store)
     columns: dict[str, list[tuple[str, str]]] = {}
     for relation, column, about in schema["columns"].rows:
         columns.setdefault(relation, []).append((column, about))
     relations = schema["relations"].rows
     return visit.render(
-        "console.html", query=query, fields=fields, relations=relations, columns=columns, recipes=recipes()
+        "console.html",
+        query=query,
+        fields=fields,
+        relations=relations,
+        columns=columns,
+        recipes=recipes() if DEFAULT_THEORY in visit.site.theories() else (),
+        paper_theory=DEFAULT_THEORY,
     )
 
 

@@ -57,7 +57,7 @@ def plot_volume(store: Store, experiments: ExperimentsArgument = None) -> "Figur
         xlabel="P-volume" + ", from each mark up to the next" * binned,
         ylabel=SUCCESS,
         xticks=ticks,
-        xticklabels=ticks,
+        xticklabels=[f"$10^{{{len(str(tick)) - 1}}}$" for tick in ticks] if binned and base == 10 else ticks,
     )
     axes.minorticks_off()
     return _finish(figure, axes)
