@@ -41,31 +41,36 @@ class Significance(NamedTuple):
 def area(strata: Sequence[Stratum]) -> Area:
     """Of two units in one stratum, the chance that the better attested has the higher predictor; ties count half.
 
-    A pair weighs the difference in its outcomes, over its stratum's size plus one. The interval is the
-    jackknife's over units, on the logit scale.
+    A pair weighs the difference in its outcomes, over its stratum's size plus one. The interval is on the
+    logit scale, from the jackknife over units. That is too narrow where the attested units happen to tie, so the
+    error is at least that under shuffling, scaled as a proportion's is.
     """
     # For each unit, its pairs' weight in favour less that against, and their whole weight.
-    pairs = []
+    pairs, shuffled = [], 0.0
     for stratum in strata:
         by_outcome: dict[int, list[float]] = defaultdict(list)
         for value, outcome in sorted(stratum):
             by_outcome[outcome].append(value)
+        if len(by_outcome) < 2:
+            continue
+        ordered = sorted(value for value, _ in stratum)
+        shuffled += (
+            _variance([(_lead(value, ordered), outcome) for value, outcome in stratum]) / (len(stratum) + 1) ** 2
+        )
         for value, outcome in stratum:
             lead = sum((outcome - other) * _lead(value, values) for other, values in by_outcome.items())
             weight = sum(abs(outcome - other) * len(values) for other, values in by_outcome.items())
-            if weight:
-                pairs.append((lead / (len(stratum) + 1), weight / (len(stratum) + 1)))
+            pairs.append((lead / (len(stratum) + 1), weight / (len(stratum) + 1)))
     if not pairs:
         return Area()
     leads, weights = (math.fsum(each) / 2 for each in zip(*pairs, strict=True))
     auc = (1 + leads / weights) / 2
-    if any(math.isclose(weight, weights) for _, weight in pairs):
+    if not shuffled or math.isclose(abs(leads), weights) or any(math.isclose(own, weights) for _, own in pairs):
         return Area(auc)
     without = [(1 + (leads - lead) / (weights - weight)) / 2 for lead, weight in pairs]
     mean = math.fsum(without) / len(without)
     error = math.sqrt(math.fsum((each - mean) ** 2 for each in without) * (len(without) - 1) / len(without))
-    if error < 1e-9:
-        return Area(auc)
+    error = max(error, math.sqrt(shuffled * auc * (1 - auc)) / weights)
     logit, margin = math.log(auc / (1 - auc)), Z_95 * error / (auc * (1 - auc))
     return Area(auc, *((1 + math.tanh(end / 2)) / 2 for end in (logit - margin, logit + margin)))
 

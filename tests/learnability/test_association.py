@@ -44,13 +44,14 @@ def test_p_is_the_share_of_all_shuffles_whose_auc_is_as_far_from_a_half(seed, ou
     assert significance(strata).p == pytest.approx(np.mean(np.array(distances) >= abs(observed - 0.5) - 1e-9))
 
 
-def test_one_stratum_gives_mann_and_whitneys_test_and_delongs_interval():
+def test_one_stratum_gives_mann_and_whitneys_test_and_the_wider_of_their_error_and_delongs():
     chance = np.random.default_rng(1)
     high, low = chance.normal(0.7, 1, 19), chance.normal(0, 1, 40)
     stratum = [(x, 1) for x in high] + [(x, 0) for x in low]
     assert significance([stratum]).p == pytest.approx(stats.mannwhitneyu(high, low, method="exact").pvalue)
     wins = high[:, None] > low
     auc, error = wins.mean(), math.sqrt(wins.mean(1).var(ddof=1) / 19 + wins.mean(0).var(ddof=1) / 40)
+    error = max(error, math.sqrt(60 / (12 * 19 * 40) * 4 * auc * (1 - auc)))
     ends = [1 / (1 + (1 - auc) / auc * math.exp(z * error / (auc * (1 - auc)))) for z in (1.96, -1.96)]
     assert area([stratum]) == pytest.approx((auc, *ends), abs=0.005)
 
