@@ -4,8 +4,9 @@ A source has light and heavy syllables, but does not say which CVC is. So it is 
 alone, and twins fit or fail together.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import defaultdict
+from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -22,20 +23,14 @@ from stresstyp.typology.systems import Typology
 LIGHT, HEAVY = "0", "1"
 
 
-class _Trial(NamedTuple):
-    """A word of the source as one of the theory's, with the stresses that the source allows."""
-
-    weights: str
-    column: int
-    stresses: str
-
-
-class _Reading(NamedTuple):
-    """A pattern under one way to draw the line between light and heavy."""
+class _Trials(NamedTuple):
+    """A source's words as the theory's, under one way to draw the line between light and heavy."""
 
     heavy_from: str
-    trials: list[_Trial]
-    error_rates: NDArray[np.float64]
+    weights: list[str]
+    columns: NDArray[np.intp]
+    shares: NDArray[np.float64]
+    """Every word length counts equally, lest the longest decide."""
 
 
 class _Codes(dict[str, list[int]]):
@@ -73,16 +68,20 @@ class Matcher:
             self._columns[weights] = column
             self._of_length[len(weights)].append(column)
         self._longest = max(map(word_length, words))
+        self._trials = lru_cache(maxsize=16)(self._list_trials)
         self._beyond: dict[tuple[int, tuple[str, ...]], list[str]] = {}
 
     def match(self, pattern: Pattern) -> Language:
         """The language has no name yet."""
-        best = min(self._readings(pattern), key=lambda reading: reading.error_rates.min())
-        if not best.trials:
+        readings = self._trials(pattern.weights, tuple(pattern.stresses))
+        trials, rates = min(
+            ((each, self._error_rates(pattern, each)) for each in readings), key=lambda pair: pair[1].min()
+        )
+        if not trials.weights:
             return Language("", None, (), "The source has none of the theory's words, so this is no sure gap.")
-        rows = np.flatnonzero(best.error_rates == 0)
+        rows = np.flatnonzero(rates == 0)
         if len(pattern.weights) > 2 or not len(rows):
-            return self._gap(pattern, best)
+            return self._gap(pattern, trials, self._largest(np.flatnonzero(rates == rates.min())))
         misses = self._further_misses(pattern, rows)
         if not (fitting := tuple(row + 1 for row in rows.tolist() if row not in misses)):
             miss = misses[self._largest(rows)]
@@ -96,35 +95,31 @@ class Matcher:
         )
         return Language("", match, fitting, note)
 
-    def _readings(self, pattern: Pattern) -> Iterator[_Reading]:
-        weights, columns = pattern.weights, self._columns
-        known = [(word, stresses) for word, stresses in pattern.stresses.items() if len(word) <= self._longest]
+    def _list_trials(self, weights: str, words: tuple[str, ...]) -> list[_Trials]:
+        every, known = [], [word for word in words if len(word) <= self._longest]
         for heavy_from in weights[1:] or weights:
             if len(weights) == 1:
                 # Without weight, the same stress must hold whatever the syllables are.
-                trials = [_Trial(word, n, stresses) for word, stresses in known for n in self._of_length[len(word)]]
+                pairs = [(word, column) for word in known for column in self._of_length[len(word)]]
             else:
                 # A theory that has only light words ignores weight, so it gives heavy ones the same stress.
-                seen = str.maketrans(
-                    weights, "".join(HEAVY if w >= heavy_from and self._heavy else LIGHT for w in weights)
-                )
-                places = ((word, columns.get(word.translate(seen)), stresses) for word, stresses in known)
-                trials = [_Trial(word, column, stresses) for word, column, stresses in places if column is not None]
-            yield _Reading(heavy_from, trials, self._error_rates(trials))
+                seen = {ord(each): HEAVY if each >= heavy_from and self._heavy else LIGHT for each in weights}
+                places = ((word, self._columns.get(word.translate(seen))) for word in known)
+                pairs = [(word, column) for word, column in places if column is not None]
+            tried, columns = [word for word, _ in pairs], np.array([column for _, column in pairs], np.intp)
+            lengths = np.array(list(map(len, tried)), np.intp)
+            every.append(_Trials(heavy_from, tried, columns, 1 / np.bincount(lengths)[lengths]))
+        return every
 
-    def _error_rates(self, trials: list[_Trial]) -> NDArray[np.float64]:
-        """Each system's errors, with every word length counting equally lest the longest decide."""
-        alike = Counter((len(weights), column, stresses) for weights, column, stresses in trials)
-        of_length = Counter(len(trial.weights) for trial in trials)
-        credits = [
-            (column, code, count / of_length[length])
-            for (length, column, stresses), count in alike.items()
-            for code in self._codes[stresses]
-        ]
-        columns, codes, shares = np.array(credits).reshape(-1, 3).T
-        right = shares @ (self._by_word[columns.astype(np.intp)] == codes.astype(np.int32)[:, None])
-        rates: NDArray[np.float64] = (len(of_length) - right).round(9)
-        return rates
+    def _error_rates(self, pattern: Pattern, trials: _Trials) -> NDArray[np.float64]:
+        allowed = list(map(self._codes.__getitem__, map(pattern.stresses.__getitem__, trials.weights)))
+        options, outputs = np.fromiter(map(len, allowed), np.intp), len(self._output_lengths)
+        # Several of the source's words may be one of the theory's, and are then compared with it once.
+        pairs = trials.columns.repeat(options) * outputs + np.fromiter(chain.from_iterable(allowed), np.intp)
+        distinct, places = np.unique(pairs, return_inverse=True)
+        right = self._by_word[distinct // outputs] == (distinct % outputs).astype(np.int32)[:, None]
+        rates: NDArray[np.float64] = trials.shares.sum() - np.bincount(places, trials.shares.repeat(options)) @ right
+        return rates.round(9)
 
     def _further_misses(self, pattern: Pattern, rows: NDArray[np.intp]) -> dict[int, Miss]:
         """Of the systems that fit the plain words, those that err on longer words, or on CVC without weight."""
@@ -171,21 +166,20 @@ class Matcher:
     def _largest(self, rows: NDArray[np.intp]) -> int:
         return int(rows[self._volumes[rows].argmax()])
 
-    def _gap(self, pattern: Pattern, reading: _Reading) -> Language:
+    def _gap(self, pattern: Pattern, trials: _Trials, row: int) -> Language:
         words, outputs, codes = self._typology.outputs
-        row = self._largest(np.flatnonzero(reading.error_rates == reading.error_rates.min()))
-        given, note = codes[row].tolist(), "No system fits."
+        note = "No system fits."
         if len(pattern.weights) > 2:
-            split = f"two; the nearest system takes W{reading.heavy_from} and above as heavy" if self._heavy else "one"
+            split = f"two; the nearest system takes W{trials.heavy_from} and above as heavy" if self._heavy else "one"
             note = f"The source has {len(pattern.weights)} weights and the theory {split}."
-        trial = next((each for each in reading.trials if given[each.column] not in self._codes[each.stresses]), None)
-        if trial is None:
-            miss, note = Miss(row + 1, None, None, None), f"{note} No word tried rules it out, so this is no sure gap."
-        else:
-            word = words[trial.column]
-            if len(pattern.weights) > 2:
-                word = ".".join(f"W{weight}" for weight in trial.weights)
-            elif len(pattern.weights) == 2 and not self._heavy:
-                word = ".".join("CV" if weight < reading.heavy_from else "CVV" for weight in trial.weights)
-            miss = Miss(row + 1, word, trial.stresses, outputs[given[trial.column]])
-        return Language("", None, (), sentences(note, pattern.caveats), miss=miss)
+        for weights, column, code in zip(trials.weights, trials.columns, codes[row, trials.columns], strict=True):
+            if code not in self._codes[pattern.stresses[weights]]:
+                word = words[column]
+                if len(pattern.weights) > 2:
+                    word = ".".join(f"W{weight}" for weight in weights)
+                elif len(pattern.weights) == 2 and not self._heavy:
+                    word = ".".join("CV" if weight < trials.heavy_from else "CVV" for weight in weights)
+                miss = Miss(row + 1, word, pattern.stresses[weights], outputs[code])
+                return Language("", None, (), sentences(note, pattern.caveats), miss=miss)
+        note += " No word tried rules it out, so this is no sure gap."
+        return Language("", None, (), sentences(note, pattern.caveats), miss=Miss(row + 1, None, None, None))
