@@ -67,7 +67,8 @@ def compare(
     ]
     if first.experiment.random_key == second.experiment.random_key:
         notes.append(
-            f"The two share their random numbers, while the test assumes independent runs. Use another {named('seed')}."
+            "The two share their random numbers: one's runs are the other's, prolonged. So any difference in success "
+            f"is real, and the tests understate it. For independent runs, use another {named('seed')}."
         )
     return Table(COLUMNS, rows, notes)
 

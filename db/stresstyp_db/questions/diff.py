@@ -11,6 +11,7 @@ from stresstyp.theories.ranked import Ranked
 from stresstyp.theories.space import Space
 from stresstyp_db.answers import Answer, Table
 from stresstyp_db.declarations import Argument, Option, question
+from stresstyp_db.questions.attested import SourceOption
 from stresstyp_db.questions.common import SYSTEM
 from stresstyp_db.questions.lookup import (
     SystemName,
@@ -38,12 +39,14 @@ def diff(
         ),
     ] = None,
     words: Annotated[int | None, Option("How many distinguishing words to list.", low=0, on_screen=SHOWN_WORDS)] = None,
+    *,
+    source: SourceOption = None,
 ) -> Answer:
     """Show the settings or dominations, and the words, that separate two systems."""
     with at_fault("a"):
-        first = find_system(store, a)
+        first = find_system(store, a, source)
     with at_fault("b"):
-        second = find_system(store, b)
+        second = find_system(store, b, source)
     of_a, of_b = specifications_of(store, first), specifications_of(store, second)
     theory = theory_of(store)
     inputs = find_experiment(store, experiment).experiment.inputs if experiment else Inputs()

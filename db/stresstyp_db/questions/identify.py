@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from stresstyp.errors import named
 from stresstyp_db.answers import Answer, LazyTable, Table
 from stresstyp_db.declarations import Argument, Option, question
-from stresstyp_db.questions.attested import attestations, best_matches
+from stresstyp_db.questions.attested import SourceOption, Sources, attestations, best_matches
 from stresstyp_db.questions.notation import (
     NOTATION_OPTIONS,
     ListSource,
@@ -49,6 +49,7 @@ def identify(
     top: TopOption = None,
     entries: EntriesOption = None,
     segments: SegmentsOption = None,
+    source: SourceOption = None,
     **notation: Any,
 ) -> Answer:
     """Rank the systems by their fit to your word list.
@@ -58,7 +59,9 @@ def identify(
     """
     from stresstyp.readers.word_lists.reading import read_word_list
 
-    return _answer(store, lambda: read_word_list(path, primary_only, segments=segments, **notation), top, entries)
+    return _answer(
+        store, lambda: read_word_list(path, primary_only, segments=segments, **notation), top, entries, source
+    )
 
 
 @question(groups=[NOTATION_OPTIONS], sections=SECTIONS)
@@ -70,16 +73,21 @@ def identify_text(
     top: TopOption = None,
     entries: EntriesOption = None,
     segments: Annotated[str | None, Option("A spelling and its IPA on each line.", example="ng ŋ", lines=True)] = None,
+    source: SourceOption = None,
     **notation: Any,
 ) -> Answer:
     """Rank the systems by their fit to pasted words. No file is opened, and nothing is stored."""
     from stresstyp.readers.word_lists.reading import read_pasted_list
 
     orthography = io.StringIO(segments) if segments and segments.strip() else None
-    return _answer(store, lambda: read_pasted_list(text, primary_only, segments=orthography, **notation), top, entries)
+    return _answer(
+        store, lambda: read_pasted_list(text, primary_only, segments=orthography, **notation), top, entries, source
+    )
 
 
-def _answer(store: Store, read: Callable[[], "WordList"], top: int | None, entries: int | None) -> Answer:
+def _answer(
+    store: Store, read: Callable[[], "WordList"], top: int | None, entries: int | None, sources: Sources
+) -> Answer:
     from stresstyp.typology import identification
     from stresstyp_db.questions.verdict import verdict
 
@@ -87,7 +95,7 @@ def _answer(store: Store, read: Callable[[], "WordList"], top: int | None, entri
     found, descriptions = identification.identify(typology, words), system_descriptions(store, typology)
     unread = int((~words.readable).sum())
     sections = {
-        "ranking": _ranking(store, found, descriptions, top),
+        "ranking": _ranking(store, found, descriptions, top, sources),
         "separating_words": _separating_words(found),
         **_exceptions(found, entries),
         "unreadable": _listing(("line", "entry", "reason"), words.unreadable, unread, entries, "unreadable entries"),
@@ -107,9 +115,11 @@ def system_descriptions(store: Store, typology: "Typology") -> dict[int, str]:
     return dict(store.rows("SELECT id, description FROM systems"))
 
 
-def _ranking(store: Store, found: "Identification", descriptions: Mapping[int, str], top: int | None) -> Table:
+def _ranking(
+    store: Store, found: "Identification", descriptions: Mapping[int, str], top: int | None, sources: Sources
+) -> Table:
     fit, blank = found.fit, store.is_blank()
-    matches = {} if blank else best_matches(attestations(store))
+    matches = {} if blank else best_matches(attestations(store, sources))
     best = {system.id for system in fit.tied} if found.grade else set()
     rows = [
         (

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from operator import itemgetter
+from typing import Any
 
 from stresstyp.attestation.records import ATTESTING
 from stresstyp.phonology.variation import variants, varying
@@ -30,7 +31,8 @@ def overlap(stores: Mapping[str, Store], patterns: list[Attested]) -> dict[str, 
         for theory, store in stores.items()
         for row in store.rows("SELECT id, p_volume, description FROM systems")
     }
-    shared, only = [], []
+    shared: list[tuple[Any, ...]] = []
+    only: list[tuple[Any, ...]] = []
     for by_theory in behaviours.values():
         keys = [(theory, system) for theory, systems in by_theory.items() for system in systems]
         if len(by_theory) == 2:

@@ -11,6 +11,7 @@ from stresstyp.theories.space import Settings, Space
 from stresstyp.theories.theory import Theory
 from stresstyp_db.answers import Answer, Table
 from stresstyp_db.declarations import Argument, OneOrMore, Option, listed, question
+from stresstyp_db.questions.attested import SourceOption
 from stresstyp_db.questions.lookup import SystemName, find_system, specifications_of
 from stresstyp_db.questions.rankings.parse import parse_ranked
 from stresstyp_db.questions.rankings.settings import given_dominations
@@ -32,6 +33,7 @@ def parse(
     ] = None,
     steps: Annotated[bool, Option("Show the derivation too; with constraints, the tableau.")] = False,
     rivals: Annotated[int, Option("How many of the closest losers a tableau shows.", low=1)] = RIVALS,
+    source: SourceOption = None,
 ) -> Table | Answer:
     """Give words their feet and stress.
 
@@ -50,7 +52,7 @@ def parse(
         with at_fault("spec"):
             candidates = [theory.checked_specification(spec)]
     elif system is not None:
-        candidates = specifications_of(store, find_system(store, system))
+        candidates = specifications_of(store, find_system(store, system, source))
     elif isinstance(theory, Ranked):
         with at_fault("settings"):
             dominations = given_dominations(theory, settings or "")

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from typing import Annotated
+from typing import Annotated, Any
 
 from stresstyp.attestation.names import languages_named
 from stresstyp.attestation.records import ATTESTING, COMPATIBLE, NO_MATCH
@@ -150,7 +150,7 @@ def _language(stores: Mapping[str, Store], name: str, sources: Sources) -> Table
     return Table(LANGUAGE_COLUMNS, rows, notes, f"{name} in each theory")
 
 
-def _accounts(theory: str, store: Store, spellings: set[str], sources: Sources) -> Iterator[tuple[object, ...]]:
+def _accounts(theory: str, store: Store, spellings: set[str], sources: Sources) -> Iterator[tuple[Any, ...]]:
     volumes = dict(store.rows("SELECT id, p_volume FROM systems"))
     fits = defaultdict(list)
     for system, language, source, match, note, _ in attestations(store, sources, True, spellings):

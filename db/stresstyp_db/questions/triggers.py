@@ -2,6 +2,7 @@
 
 from stresstyp_db.answers import Table
 from stresstyp_db.declarations import question
+from stresstyp_db.questions.attested import SourceOption
 from stresstyp_db.questions.common import SystemArgument
 from stresstyp_db.questions.lookup import find_system
 from stresstyp_db.questions.stored_theory import parametric_theory_of, stored_typology
@@ -17,10 +18,10 @@ PARTIAL = "A partial trigger rules out some of the other values, but no one word
 
 
 @question
-def triggers(store: Store, system: SystemArgument) -> Table:
+def triggers(store: Store, system: SystemArgument, *, source: SourceOption = None) -> Table:
     """Say for each parameter whether it has a global trigger, only local ones, or none, with the shortest."""
     from stresstyp.learnability.triggers import Trigger, find_triggers
 
     space = parametric_theory_of(store, "A trigger").space
-    found = find_triggers(space, stored_typology(store).system(find_system(store, system)))
+    found = find_triggers(space, stored_typology(store).system(find_system(store, system, source)))
     return Table(Trigger._fields, found, [NOTE, *[PARTIAL] * any(each.trigger == "partial" for each in found)])

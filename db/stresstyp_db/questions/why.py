@@ -7,6 +7,7 @@ from stresstyp.errors import StresstypError, named
 from stresstyp.theories.theory import CONSTRAINTS, PARAMETERS
 from stresstyp_db.answers import Answer, Table, counted, draws_on
 from stresstyp_db.declarations import Option, question
+from stresstyp_db.questions.attested import SourceOption
 from stresstyp_db.questions.common import SYSTEM, ExperimentOption
 from stresstyp_db.questions.lookup import SystemName, find_experiment, find_system, scores
 from stresstyp_db.questions.stored_theory import theory_of
@@ -27,12 +28,14 @@ def why(
     words: Annotated[
         int | None, Option("How many wrong words to list for each rival.", low=0, on_screen=SHOWN_WORDS)
     ] = None,
+    *,
+    source: SourceOption = None,
 ) -> Answer:
     """Explain why learning a system, or a word list, fails.
 
     It shows the rivals that failed runs ended in, the settings or dominations lost and when, and the words missed.
     """
-    target = None if system is None else find_system(store, system)
+    target = None if system is None else find_system(store, system, source)
     stored = find_experiment(store, experiment, word_list=True)
     if stored.experiment.inputs.data:
         from stresstyp_db.questions.word_list_runs import explain

@@ -5,6 +5,7 @@ from typing import Annotated
 from stresstyp.progress import report_progress
 from stresstyp_db.answers import Answer, Table
 from stresstyp_db.declarations import Argument, question
+from stresstyp_db.questions.attested import SourceOption
 from stresstyp_db.questions.lookup import SystemName, find_system
 from stresstyp_db.questions.traps import QUERY, sinkholes, solver
 from stresstyp_db.store import Store
@@ -14,13 +15,16 @@ DIGITS = 10
 
 @question(sections=lambda arguments: ("traps", "sinkholes") if "system" in arguments else ())
 def traps(
-    store: Store, system: Annotated[SystemName | None, Argument("Only this system, with its sinkholes.")] = None
+    store: Store,
+    system: Annotated[SystemName | None, Argument("Only this system, with its sinkholes.")] = None,
+    *,
+    source: SourceOption = None,
 ) -> Table | Answer:
     """Solve the Triggering Learning Algorithm exactly, and store the result."""
     if system is None:
         _solve_and_store(store, store.column("SELECT id FROM systems EXCEPT SELECT system_id FROM traps"))
         return store.table(QUERY)
-    target = find_system(store, system)
+    target = find_system(store, system, source)
     if not store.rows(f"{QUERY} WHERE system_id = :id", id=target):
         _solve_and_store(store, [target])
     return Answer(

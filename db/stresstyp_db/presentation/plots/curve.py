@@ -10,6 +10,7 @@ from stresstyp.experiments.targets import WORD_LIST, SystemTarget
 from stresstyp.theories.theory import CONSTRAINTS, PARAMETERS
 from stresstyp_db.declarations import Argument, Option, question
 from stresstyp_db.presentation.plots.canvas import add_legend, line_style, literal, new_figure, tidy, wrapped
+from stresstyp_db.questions.attested import SourceOption
 from stresstyp_db.questions.common import ExperimentOption
 from stresstyp_db.questions.lookup import SystemName, find_experiment, find_system
 from stresstyp_db.questions.stored_theory import theory_of
@@ -27,6 +28,8 @@ def plot_curve(
     system: Annotated[SystemName | None, Argument("The target; none for an experiment on a word list.")] = None,
     experiment: ExperimentOption = None,
     repeat: Annotated[int, Option("Which of its runs.", low=1, high=RUNS.highest)] = 1,
+    *,
+    source: SourceOption = None,
 ) -> "Figure":
     """Replay a run and draw its grammar over time."""
     from stresstyp_db.questions.replay import replay
@@ -34,7 +37,7 @@ def plot_curve(
     stored = find_experiment(store, experiment, word_list=system is None)
     if system is None and not stored.experiment.inputs.data:
         raise StresstypError("Name the system whose run to draw, as in: stresstyp plot curve 13")
-    target = WORD_LIST if system is None else SystemTarget(find_system(store, system))
+    target = WORD_LIST if system is None else SystemTarget(find_system(store, system, source))
     (curve,) = replay(store, stored, target, [repeat])
     figure = DRAWINGS[stored.experiment.learner.kind_on(theory_of(store))](curve)
     outcome = f"{'converged after' if curve.converged else 'not converged in'} {curve.iterations[-1]:,} iterations"

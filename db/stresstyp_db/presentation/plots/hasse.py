@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 from stresstyp.ot.dominations import reduction, strata
 from stresstyp_db.declarations import question
 from stresstyp_db.presentation.plots.canvas import PAGE_WIDTH_INCHES, literal
+from stresstyp_db.questions.attested import SourceOption
 from stresstyp_db.questions.common import SYSTEM
 from stresstyp_db.questions.lookup import SystemName, find_system, specifications_of
 from stresstyp_db.questions.rankings.settings import ranked_theory_of
@@ -32,9 +33,11 @@ Place = str | tuple[str, str, int]
 def plot_hasse(
     store: Store,
     system: Annotated[SystemName, SYSTEM._replace(help="An id or an attested language; spec:N for one analysis.")],
+    *,
+    source: SourceOption = None,
 ) -> "Figure":
     """Draw the dominations that a system needs, as a Hasse diagram."""
-    theory, found = ranked_theory_of(store, "A Hasse diagram"), find_system(store, system)
+    theory, found = ranked_theory_of(store, "A Hasse diagram"), find_system(store, system, source)
     if one := re.fullmatch(r"\s*spec\s*:\s*([0-9]+)\s*", str(system), re.IGNORECASE):
         specifications, whose = [int(one[1])], f"specification {int(one[1])}"
     else:
