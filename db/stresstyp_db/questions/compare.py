@@ -24,7 +24,7 @@ def compare(
     b: Annotated[str, Argument("Another.", label="Experiment b", offers=typology_experiments)],
     alpha: Annotated[
         float,
-        Option("The chance of any false alarm to allow, for each of the two.", "P", low=0, high=1, exclusive=True),
+        Option("The chance of any false alarm to allow.", "P", low=0, high=1, exclusive=True),
     ] = 0.05,
 ) -> Table:
     """List the systems on which two experiments differ in success or speed, by exact tests and Holm's correction."""
