@@ -1,6 +1,7 @@
 """One record serves every interface, and arguments are checked once."""
 
 import inspect
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -144,7 +145,7 @@ def test_values_from_numpy_and_pandas_are_plain_values(studied_path):
 
 def test_a_method_shows_its_groups_options():
     assert {"rate", "never_learns"} < inspect.signature(Database.run).parameters.keys()
-    assert "alpha: The chance of any false alarm to allow. Default: 0.05." in Database.compare.__doc__
+    assert re.search("^alpha: The chance of any false alarm.* Default: 0.05.$", Database.compare.__doc__, re.MULTILINE)
 
 
 def test_a_single_option_given_twice_is_refused(cli, built_path):

@@ -165,7 +165,7 @@ def test_pages_of_languages_hold_every_row_once(client, monkeypatch):
 
 def test_users_text_stays_text(client_of, cli, fresh_db, tmp_path):
     with (file := tmp_path / "mine.csv").open("w", encoding="utf-8", newline="") as out:
-        csv.writer(out).writerows([("language", "system", "note"), (MARKUP, 107, MARKUP)])
+        csv.writer(out).writerows([("language", "system", "note"), (MARKUP, 33, MARKUP)])
     imported = cli("attest", "import", file, "--db", fresh_db)
     assert imported.code == 0, imported.err
     client = client_of(fresh_db)
@@ -173,8 +173,8 @@ def test_users_text_stays_text(client_of, cli, fresh_db, tmp_path):
         client.page("/languages", search=MARKUP),
         client.page("/systems", language=MARKUP),
         client.page("/language", language=MARKUP),
-        client.page("/systems/107"),
-        client.page("/playground"),
+        client.page("/systems/33"),
+        client.page("/playground?spec=131"),
         client.page("/sql", q="SELECT language AS \"<img>\", '</textarea><img>' FROM attestations ORDER BY 1 LIMIT 9"),
         client.page("/systems", 404, fails=MARKUP),
     ):

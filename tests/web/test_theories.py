@@ -75,7 +75,9 @@ def test_a_system_of_constraints_has_its_diagram_and_tableaux(explorer):
 
 
 def test_a_ranking_may_be_in_no_system(explorer):
-    page = explorer.page("/playground", theory="gordon", rank=["Align(x2,L)", "Align(x2,R)", "AlignEdges", "*Lapse"])
+    ranking = """Align(x2,L) *ExtendedLapse *ExtendedLapseRight Align(x2,R) AlignEdges *LapseRight *Clash
+        Align(x1,L) Align(x1,R) *Lapse Nonfinality *LapseLeft"""
+    page = explorer.page("/playground", theory="gordon", rank=ranking.split())
     assert "none of the theory's languages" in page.select_one("#outcome").text
     assert not page.select("#system")
 

@@ -173,7 +173,7 @@ FILTERS = {
             "NAME=VALUE",
             "set",
             label="Has the settings",
-            example="name=value, or A >> B",
+            example="a=b, or A >> B",
         ),
         _by_settings,
     ),
@@ -214,7 +214,7 @@ FILTERS = {
     "source": Filter(one_or_more(str), SOURCES, lambda selection, _: selection.systems),
     "compatible": Filter(
         bool,
-        Option("Count merely compatible matches as attesting.", label="Compatible matches attest"),
+        Option("Count merely compatible matches as attesting.", label="Count compatible"),
         lambda selection, _: selection.systems,
     ),
 }
