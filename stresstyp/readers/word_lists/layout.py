@@ -104,12 +104,10 @@ def find_layout(sheets: list[Sheet], name: str, given: Mapping[str, str]) -> Lay
 
 def _split_at_spaces(tabbed: Sheet) -> Iterator[NumberedCells]:
     for line, cells in tabbed.rows():
-        yield (
-            line,
-            cells
-            if cells[0].startswith(COMMENT)
-            else _SPACED_CELL.findall(" ".join(cells).partition(" #")[0].rstrip()),
-        )
+        if not cells[0].startswith(COMMENT):
+            cells = _SPACED_CELL.findall(" ".join(cells).partition(" #")[0].rstrip())
+        if cells:
+            yield line, cells
 
 
 def _score(grid: Grid, wanted: set[str]) -> tuple[tuple[int, int], Row | None]:

@@ -114,6 +114,7 @@ SAME_LIST = {
     "headerless shapes": "CV.CV\t10\nCV.CV.CV\t010\n",
     "title": "My words, 2020\n\nGloss;Transcription (IPA)\ndog;ˈtamu\ncat;keˈloni\n",
     "comments": "# by me\n;;; v2\ntamu  T AE1 M UH0 # dog\nkeloni(2)  K EH0 L AO1 N IH0\n",
+    "indented comment": "tamu ˈtamu\n\t# loans\nkeloni keˈloni\n",
     "english words": "word\t/ˈtamu/\nstress\t/keˈloni/\n",
     "index": "1\ttamu\tˈtamu\n2\tkeloni\tkeˈloni\n",
     "marked column": "ID,Form,Segments,phon_form\nx-1,tamu,t a m u,ˈtamu\nx-2,keloni,k e l o n i,keˈloni\n",
