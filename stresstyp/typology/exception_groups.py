@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stresstyp.phonology.words import MAIN
-from stresstyp.readers.word_lists.reading import WordList
 from stresstyp.readers.word_lists.symbols import composed
+from stresstyp.readers.word_lists.word_list import WordList
 from stresstyp.typology.descriptions import POSITIONS
 from stresstyp.typology.fitting import Booleans, Fit
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from stresstyp.errors import StresstypError
 from stresstyp.phonology.words import SECONDARY
-from stresstyp.readers.word_lists.reading import WordList
+from stresstyp.readers.word_lists.word_list import WordList
 from stresstyp.typology.fitting import Booleans, Fit, fit
 from stresstyp.typology.systems import Typology
 

@@ -22,7 +22,7 @@ from stresstyp_db.questions.stored_theory import stored_typology
 from stresstyp_db.store import Store
 
 if TYPE_CHECKING:
-    from stresstyp.readers.word_lists.reading import WordList
+    from stresstyp.readers.word_lists.word_list import WordList
     from stresstyp.typology.identification import Identification
     from stresstyp.typology.systems import Typology
 

@@ -11,7 +11,7 @@ from stresstyp_db.answers import Table, counted
 from stresstyp_db.declarations import Group, Option
 
 if TYPE_CHECKING:
-    from stresstyp.readers.word_lists.reading import WordList
+    from stresstyp.readers.word_lists.word_list import WordList
 
 MANY_UNREADABLE = 0.1
 

@@ -73,8 +73,8 @@ class Study:
         descriptions = system_descriptions(self._store, self.typology)
         if len(fit.tied) > 1:
             yield (
-                f"{tie(fit, descriptions)} No learner can choose among them, so a run's system is just one of these "
-                f"or a rival: {self.on_best:,} of {runs} ended in one of them."
+                f"{tie(fit, descriptions)} No learner can choose among them from this list, "
+                f"and {self.on_best:,} of {runs} ended in one of them."
             )
         else:
             yield (

@@ -10,7 +10,8 @@ from stresstyp.errors import StresstypError, named
 from stresstyp.experiments.experiment import Experiment
 from stresstyp.experiments.inputs import make_inputs
 from stresstyp.readers.files import TableSource
-from stresstyp.readers.word_lists.reading import WordList, read_word_list
+from stresstyp.readers.word_lists.reading import read_word_list
+from stresstyp.readers.word_lists.word_list import WordList
 from stresstyp.theories.ranked import Ranked
 from stresstyp.typology.fitting import Predictions
 from stresstyp.typology.identification import TRIAL_ENTRIES, identify

@@ -64,7 +64,7 @@ CONVENTIONS = {
         {
             "split": "unmarked clusters are split (at.ra, as.ta)",
             "rising": "unmarked clusters are split unless they rise in sonority (a.tra, as.ta)",
-            "maximal": "unmarked clusters are onsets if they can begin a word (a.tra, a.sta)",
+            "maximal": "unmarked clusters that can begin a word are onsets (a.tra, a.sta)",
         },
     ),
     "affricates": Convention(

@@ -88,6 +88,11 @@ class Parser:
         faults = np.maximum(faults, np.array(self._run_faults, np.int32)[runs])
         return words, np.maximum.reduceat(faults, np.flatnonzero(interludes & INITIAL))
 
+    @property
+    def syllables(self) -> int:
+        """In all of `words`."""
+        return sum(map(len, self._words))
+
     def words(self) -> Iterator[tuple[str, str]]:
         """Each distinct shape and stress so far."""
         for word in self._words:

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stresstyp.errors import StresstypError
-from stresstyp.readers.word_lists import entries, reading
+from stresstyp.readers.word_lists import entries, reading, word_list
 from stresstyp.readers.word_lists.reading import read_word_list
 
 
@@ -80,7 +80,7 @@ def test_useless_lists_are_refused(read, text, cause):
 
 
 def test_too_many_shapes_are_refused(read, monkeypatch):
-    monkeypatch.setattr(reading, "MAX_SYLLABLES_IN_SHAPES", 3)
+    monkeypatch.setattr(word_list, "MAX_SYLLABLES_IN_SHAPES", 3)
     assert read("word,stress\nLL,10\nLL,01\n").patterns
     with pytest.raises(StresstypError, match="over the limit"):
         read("word,stress\nLL,10\nLH,01\n")
@@ -188,7 +188,8 @@ def test_blocks_and_samples_change_nothing(read, monkeypatch):
     text = "ipa\tcount\n" + "ˈtaimu, taˈmu\t2\nˈkeloni\t1\nˈb@\t4\nˈpaːtan\t0.1\n" * 30
     whole = read(text)
     monkeypatch.setattr(entries, "BLOCK_ROWS", 7)
-    monkeypatch.setattr(reading, "SAMPLE_SIZE", 40)
+    for module in (reading, word_list):
+        monkeypatch.setattr(module, "SAMPLE_SIZE", 40)
     parts = read(text)
     assert len(parts.sample.lines) < len(parts.source.lines)
     for listed in ("tally", "entries", "unreadable", "syllabified"):
