@@ -113,8 +113,11 @@ def shown(table: Table, links: Links | None = None, experiment: str | None = Non
 def _kind(column: Column) -> str:
     if column.numeric:
         return "number"
-    longest = max((len(cell) for cell in column.cells if " " in cell), default=0)
-    return "prose" if longest > PROSE_LENGTH else "phrase" if longest > PHRASE_LENGTH else "short"
+    if any(len(cell) > PROSE_LENGTH and " " in cell for cell in column.cells):
+        return "prose"
+    # A long name may be broken at its hyphens, but a word or a parse stays whole.
+    breakable = any(len(cell) > PHRASE_LENGTH and (" " in cell or "-" in cell) for cell in column.cells)
+    return "phrase" if breakable else "short"
 
 
 def _addresses(table: Table, column: str, links: Links, experiment: str | None) -> Sequence[str | None] | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from stresstyp.errors import StresstypError
+from stresstyp_db.answers import counted
 from stresstyp_db.declarations import OneOrMore, question
 from stresstyp_db.presentation.plots.canvas import COLOURS, MARKERS, add_legend, line_style, new_figure, tidy, wrapped
 from stresstyp_db.questions.common import ExperimentsArgument
@@ -90,7 +91,7 @@ def _start(store: Store, experiments: OneOrMore[str]) -> "tuple[Figure, Axes, li
 
 
 def _label(experiment: Scored) -> str:
-    return wrapped(experiment.name + (f" ({len(experiment.scores)} systems)" if experiment.notes else ""))
+    return wrapped(experiment.name + (f" ({counted(len(experiment.scores), 'system')})" if experiment.notes else ""))
 
 
 def _rates(scored: list[Scored], groups: dict[int, Any]) -> Iterator[tuple[dict[str, Any], list[dict[str, Any]]]]:
