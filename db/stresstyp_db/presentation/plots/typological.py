@@ -61,13 +61,14 @@ def plot_predictors(
         rows = predictors_of(store, scored_experiments(store, experiments), source, count, generations).records()
     if len(rows) > MOST_PREDICTORS:
         raise StresstypError(f"A figure can show {MOST_PREDICTORS} predictors, not {len(rows)}. Name the experiments.")
-    figure = new_figure(1.3 + 0.26 * len(rows))
+    labels = [wrapped(": ".join(filter(None, (row["experiment"], row["predictor"]))), 36) for row in rows]
+    lines = max((label.count("\n") + 1 for label in labels), default=1)
+    figure = new_figure(1.3 + (0.12 + 0.14 * lines) * len(rows))
     alone, given = figure.subplots(1, 2, sharey=True)
     _intervals(alone, "Alone", [(row["auc"], row["ci_low"], row["ci_high"]) for row in rows])
     _intervals(
         given, "Given P-volume", [(row["auc_given_volume"], row["given_low"], row["given_high"]) for row in rows]
     )
-    labels = [wrapped(": ".join(filter(None, (row["experiment"], row["predictor"]))), 36) for row in rows]
     alone.set(yticks=range(len(rows)), yticklabels=labels, ylim=(len(rows) - 0.5, -0.5))
     tests = given.secondary_yaxis("right")
     tests.set_ticks(range(len(rows)), ["" if row["p_holm"] is None else f"{row['p_holm']:.2g}" for row in rows])
