@@ -22,7 +22,8 @@ from stresstyp_db.questions.predictors import learning_predictors, stored_units
 from stresstyp_db.store import Store
 
 LEVEL = 0.05
-PREDICTORS = ("success", "speed")
+PREDICTORS = ("success", "speed", "volume")
+"""P-volume itself is the worst case where strata hold volumes that are only close."""
 WORLDS = {
     "systems": "100 languages, each drawing a system by its P-volume",
     "steep": "The same, by the square root of P-volume, and only from the upper half of the systems",
@@ -59,7 +60,7 @@ def _languages(
 
 def rejections(store: Store, experiment: str, predictor: str, world: str, worlds: int, seed: int) -> Rates:
     volumes, units = dict(store.rows("SELECT id, p_volume FROM systems")), stored_units(store)
-    values = dict(next(each.values for each in learning_predictors(store, experiment) if each.name == predictor))
+    values = {each.name: dict(each.values) for each in learning_predictors(store, experiment)}.get(predictor, volumes)
     means = {unit: rounded(fmean(values[system] for system in unit), 10) for unit in units}
     unit_of, strata = {system: unit for unit in units for system in unit}, strata_of(units, volumes)
     ranks = dict(zip(values, rankdata(list(values.values())) - (len(values) + 1) / 2, strict=True))
@@ -93,7 +94,7 @@ def main() -> None:
     print(f"| Predictor | {' | '.join(WORLDS)} |\n|{'---|' * (len(WORLDS) + 1)}")
     with open_store(arguments.db, arguments.theory) as store:
         for experiment in arguments.experiments:
-            for predictor in arguments.predictor or PREDICTORS:
+            for predictor in arguments.predictor or PREDICTORS[:2]:
                 rates = (rejections(store, experiment, predictor, world, arguments.worlds, 0) for world in WORLDS)
                 cells = (" / ".join("-" if x is None else f"{x:.1%}" for x in (a, c, b)) for a, b, c in rates)
                 print(f"| {experiment} {predictor} | {' | '.join(cells)} |", flush=True)

@@ -30,11 +30,12 @@ def load_bundled(connection: Connection, typology: Typology, restore_removed: bo
     settle_twins(connection, twins)
 
 
-def free_name(connection: Connection, name: str) -> None:
+def free_name(connection: Connection, name: str) -> bool:
     """Users import Heinz's own files under the bundled source's name, so it moves aside for them."""
-    if name == HEINZ == _heinz_name(connection):
+    if moves := name == HEINZ == _heinz_name(connection):
         delete_source(connection, HEINZ)
         store_source(connection, _unused(f"{HEINZ}-bundled", connection), Source(ACCEPTORS, []), path=None)
+    return moves
 
 
 def _heinz_name(connection: Connection) -> str | None:

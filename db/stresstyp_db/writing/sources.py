@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 from stresstyp.attestation.names import tidy_name
-from stresstyp.attestation.records import WALS
+from stresstyp.attestation.records import ACCEPTORS, WALS
 from stresstyp.errors import StresstypError, named
 from stresstyp_db.answers import Table
 from stresstyp_db.declarations import Argument, Option, question
@@ -31,10 +31,10 @@ def import_source(
     It is all or nothing, and importing a source again replaces it.
     """
     from stresstyp.attestation.sources import default_name, locate, read_source
-    from stresstyp_db.writing.attestations import source_paths, store_source
+    from stresstyp_db.writing.attestations import settle_twins, source_paths, store_source
     from stresstyp_db.writing.bundled_sources import free_name, load_bundled
 
-    before, typology = _attested(store), stored_typology(store)
+    before, typology, twins = _attested(store), stored_typology(store), first_twins(store)
     file = locate(path)
     name = _checked(default_name(file) if source is None else source)
     contents = read_source(typology, file, theory_of(store))
@@ -42,7 +42,7 @@ def import_source(
         contents = contents._replace(citation=citation)
     origin = str(file.resolve())
     with store.writing() as connection:
-        free_name(connection, name)
+        moved_aside = free_name(connection, name)
         paths = source_paths(connection)
         if source is None and paths.get(name, origin) != origin:
             raise StresstypError(
@@ -50,7 +50,11 @@ def import_source(
                 f"To replace it, add {named('source')} '{name}'; to keep both, give {named('source')} another name."
             )
         store_source(connection, name, contents, origin)
-        load_bundled(connection, typology, restore_removed=False)
+        # Matching the bundled entries again takes longer than a small import, and only these cases can change them.
+        if contents.kind == ACCEPTORS or moved_aside or name in paths:
+            load_bundled(connection, typology, restore_removed=False)
+        else:
+            settle_twins(connection, twins)
     table = source_table(store, name)
     table.notes.append(f"{'Replaced' if name in paths else 'Imported'} {name}. {_change(store, before)}")
     if others := [other for other in paths if other != name and paths[other] == origin]:
