@@ -24,6 +24,16 @@ ROOT = Path(__file__).parents[3]
 NGX = ROOT / "docs/examples/ngx.py"
 RANKINGS = ["gla-rip", "gla-eip", "luce", "luce-restart", "random", "ideal"]
 LEARNERS = [*RANKINGS, "maxent", "edl"]
+EITHER_EDGE = """
+from stresstyp import ConstraintTheory
+
+constraints = {
+    "One stress": lambda word, parse: parse.stress.count("2"),
+    "Edge": lambda word, parse: "1" not in (parse.stress[0], parse.stress[-1]),
+    "Inside": lambda word, parse: "1" in (parse.stress[0], parse.stress[-1]),
+}
+theory = ConstraintTheory(constraints, words=["LL", "LLL"], candidates="grid")
+"""
 
 
 def rows(database, query, *values):
@@ -164,6 +174,16 @@ def test_primary_only_leaves_secondary_stress_free(host, tmp_path):
     (words := tmp_path / "words.csv").write_text("\n".join(lines))
     assert host.run("ideal-ranking", data=words, runs=1).converged.sum() == 0
     assert host.run(["luce-restart", "ideal-ranking"], data=words, runs=1, primary_only=True).converged.sum() == 2
+
+
+def test_a_system_that_varies_is_heard_both_ways_and_learned(tmp_path):
+    (source := tmp_path / "edges.py").write_text(EITHER_EDGE)
+    database = Database(tmp_path / "edges.db", theory="edges", from_=source)
+    database.build()
+    ((varying,),) = rows(database, "SELECT system_id FROM system_outputs WHERE stress = '001~100'")
+    assert database.run(LEARNERS, runs=2, system=varying).learned.tolist() == [2] * 8
+    database.run("luce", runs=2, system=varying, length_weights="2=1", name="short")
+    assert "no system of the theory" in database.why(varying, "short")["findings"].finding[1]
 
 
 def test_edl_refuses_too_many_constraints():
