@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, cast
 from stresstyp.errors import StresstypError, did_you_mean
 from stresstyp.theories import BUNDLED
 from stresstyp_db.answers import Table
-from stresstyp_db.files import replacing
+from stresstyp_db.files import remove_abandoned, replacing
 from stresstyp_db.guards import note_input
 from stresstyp_db.locations import default_path, theories_beside, theory_path
 from stresstyp_db.write_ahead import count_write, file_uri, has_foreign_log
@@ -150,6 +150,7 @@ class Store:
         from sqlalchemy import NullPool, create_engine
 
         self._refuse_read_only()
+        remove_abandoned(self.path.resolve().parent)
         with create_engine("sqlite://", creator=self._connect_writer, poolclass=NullPool).begin() as connection:
             # They must be off while a table that others refer to is made anew.
             connection.exec_driver_sql(f"PRAGMA foreign_keys = {int(foreign_keys)}")

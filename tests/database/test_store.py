@@ -51,6 +51,14 @@ def test_a_database_that_was_dumped_as_sql(fresh_db, tmp_path, cli):
     assert "not a stresstyp database" in cli("systems", "--db", tmp_path / "other.db").err
 
 
+def test_any_write_removes_what_a_killed_merge_left(fresh_db, cli):
+    left = fresh_db.parent / ".stresstyp-partial-0"
+    left.mkdir()
+    (left / "was-locked").touch()
+    assert cli("build", "--db", fresh_db).code == 0
+    assert not left.exists()
+
+
 def test_odd_paths(built_path, tmp_path, cli):
     assert "no database at ~nosuchuser" in cli("systems", "--db", "~nosuchuser/x.db").err
     assert "Cannot open ~nosuchuser" in cli("build", "--db", "~nosuchuser/x.db").err
