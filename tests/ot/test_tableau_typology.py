@@ -3,6 +3,7 @@ from itertools import permutations, product
 from math import factorial
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from ot.support import make_tableaux, optima, shared_file
@@ -56,11 +57,19 @@ def test_too_many_languages_are_refused_with_the_count_so_far():
         typology_answer(independent_choices(20))
 
 
-def test_a_stratified_grammar_for_finnish():
-    strata = "WeightToStress >> {*StressHigh, *LL} >> {*StressMid, *UnstressLow, *HH, *Lapse}"
-    strata += " >> *StressLow, *UnstressHigh, *UnstressMid"
-    answer = ot_typology(shared_file("AnttilaFinnishGenitivePlurals.txt"), ranking=strata)
-    shares = {row["input"]: row["share"] for row in answer["candidates"].records()[::-1]}
-    # In each, the first stratum that tells the two forms apart has so many constraints for the first.
-    expected = {"kala": 0, "kamera": 1, "naapuri": 1 / 2, "maailma": 2 / 3, "korjaamo": 1 / 3, "poliisi": 0}
-    assert {name: shares[name] for name in expected} == pytest.approx(expected)
+def test_anttilas_shares_for_finnish():
+    frame = pd.read_csv(shared_file("AnttilaFinnishGenitivePlurals.txt"), sep="\t", skiprows=1)
+    frame.columns = ["input", "candidate", "frequency", *frame.columns[3:]]
+    # The file lacks three of his constraints. In the words that vary, only the forms in -iden violate them.
+    frame["*H/I"], frame["*H/O"] = frame["*StressHigh"], frame["*StressMid"]
+    frame["*StressedH"] = frame.candidate.str.endswith("den").astype(int)
+    strata = [
+        "WeightToStress",
+        "{*H/I, *StressHigh, *LL}",
+        "{*H/O, *StressMid, *UnstressLow, *HH, *StressedH, *Lapse}",
+        "{*StressLow, *UnstressHigh, *UnstressMid}",
+    ]
+    candidates = ot_typology(frame, ranking=" >> ".join(strata))["candidates"].records()
+    strong = {row["input"]: row["share"] for row in candidates[::-1]}
+    expected = {"kala": 0, "kamera": 1, "hetero": 1, "naapuri": 1 / 3, "maailma": 1 / 2, "korjaamo": 1 / 5, "poliisi": 0}
+    assert {name: strong[name] for name in expected} == pytest.approx(expected)

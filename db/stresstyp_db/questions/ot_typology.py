@@ -73,6 +73,11 @@ def _exact(count: int, typology: "TableauTypology") -> int | str:
     return count if typology.rankings <= _LARGEST_INTEGER else str(count)
 
 
+def _share(share: float) -> float:
+    """To significant digits, since a share may be tiny and must not look like 0."""
+    return float(f"{share:.7g}")
+
+
 def _languages(tableaux: "Tableaux", typology: "TableauTypology") -> Table:
     columns = ["language", "rankings", "share", "ranking"]
     taken = set(columns)
@@ -86,7 +91,7 @@ def _languages(tableaux: "Tableaux", typology: "TableauTypology") -> Table:
         (
             number,
             _exact(language.rankings, typology),
-            language.rankings / typology.rankings,
+            _share(language.rankings / typology.rankings),
             *(
                 " ~ ".join([tableau.candidates[row] for row in tied])
                 for tableau, tied in zip(tableaux.tableaux, language.winners, strict=True)
@@ -114,7 +119,7 @@ def _candidates(tableaux: "Tableaux", typology: "TableauTypology") -> Table:
                     *[overt] * hidden,
                     languages,
                     _exact(rankings, typology),
-                    share,
+                    _share(share),
                     rounded(observed),
                 )
             )
