@@ -37,7 +37,9 @@ sys.path.insert(0, str(ROOT / "tests/ot"))
 support = import_module("support")
 
 FINNISH = ROOT.parent / "shared/data/otsoft/AnttilaFinnishGenitivePlurals.txt"
-TOKENS, SIGMA = 200, 10.0
+TOKENS = 200
+SIGMA = 1.0
+"""Some of Gordon's constraints are collinear. Under a weak prior, R stops partway along that flat ridge."""
 SAME_OPTIMUM = 0.01
 """In log-likelihood. R stops once a step gains little."""
 STAGES, RUNS = 4, 5

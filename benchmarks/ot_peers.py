@@ -10,8 +10,8 @@ library(maxent.ot)
 given <- commandArgs(TRUE)
 tableaux <- otsoft_tableaux_to_df(given[1])
 sigma <- as.numeric(given[2])
-# At its default bound of 100 a first step overflows, and its default of 100 iterations stops short.
-fit <- function() optimize_weights(tableaux, mu = 0, sigma = sigma, upper_bound = 5, control_params = list(maxit = 1e4))
+# At its default bound of 100 a first step overflows. This one is far above the optimum.
+fit <- function() optimize_weights(tableaux, mu = 0, sigma = sigma, upper_bound = 5)
 setTimeLimit(cpu = as.numeric(given[3]))
 time <- system.time(weights <- tryCatch(fit()$weights, error = function(fault) {
     if (!grepl("time limit", conditionMessage(fault))) stop(fault)

@@ -71,5 +71,13 @@ def test_anttilas_shares_for_finnish():
     ]
     candidates = ot_typology(frame, ranking=" >> ".join(strata))["candidates"].records()
     strong = {row["input"]: row["share"] for row in candidates[::-1]}
-    expected = {"kala": 0, "kamera": 1, "hetero": 1, "naapuri": 1 / 3, "maailma": 1 / 2, "korjaamo": 1 / 5, "poliisi": 0}
+    expected = {
+        "kala": 0,
+        "kamera": 1,
+        "hetero": 1,
+        "naapuri": 1 / 3,
+        "maailma": 1 / 2,
+        "korjaamo": 1 / 5,
+        "poliisi": 0,
+    }
     assert {name: strong[name] for name in expected} == pytest.approx(expected)
