@@ -119,15 +119,14 @@ def can_win(tableau: Tableau, candidate: int) -> bool:
 def _conflicts(
     labels: list[tuple[str, str, str]], preferences: Preferences, stuck: Rows, names: NDArray[np.object_]
 ) -> Stratification:
+    def comparison(row: int) -> Comparison:
+        form, winner, loser = labels[row]
+        return Comparison(form, winner, loser, tuple(names[preferences[row] > 0]), tuple(names[preferences[row] < 0]))
+
     conflicts: list[list[Comparison]] = []
     while len(stuck) and len(conflicts) < MAX_CONFLICTS:
         rows = _shrink(preferences, stuck)
-        conflicts.append(
-            [
-                Comparison(*labels[row], tuple(names[preferences[row] > 0]), tuple(names[preferences[row] < 0]))
-                for row in rows.tolist()
-            ]
-        )
+        conflicts.append(list(map(comparison, rows.tolist())))
         _, stuck = _demote(preferences, np.setdiff1d(stuck, rows))
     return Stratification([], conflicts, bool(len(stuck)))
 
