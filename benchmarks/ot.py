@@ -38,8 +38,6 @@ support = import_module("support")
 
 FINNISH = ROOT.parent / "shared/data/otsoft/AnttilaFinnishGenitivePlurals.txt"
 TOKENS = 200
-SIGMA = 1.0
-"""Some of Gordon's constraints are collinear. Under a weak prior, R stops partway along that flat ridge."""
 SAME_OPTIMUM = 0.01
 """In log-likelihood. R stops once a step gains little."""
 STAGES, RUNS = 4, 5
@@ -80,22 +78,24 @@ def gordon(copies: int, seed: int) -> Tableaux:
 def compare_maxent(folder: Path, rscript: Path, copies: int, seed: int, limit: float) -> bool:
     """Both start from tableaux in memory. Ours also finds standard errors."""
     tableaux, path = gordon(copies, seed), folder / "maxent.txt"
+    # Some of Gordon's constraints are collinear. Unless the prior keeps pace with the data, R stops along that ridge.
+    sigma = copies**-0.5
     name = f"MaxEnt, {len(tableaux.stack.violations):,} candidates; maxent.ot"
     path.write_bytes(encode_otsoft(tableaux))
-    weights, peers = maxent_ot(rscript, path, SIGMA, limit)
+    weights, peers = maxent_ot(rscript, path, sigma, limit)
     if not weights:
         # The copies have the same violations, so one copy with all their tokens has the same optimum.
         name += ", stopped unfinished"
         pooled = tableaux.stack.frequencies.reshape(copies, -1).sum(axis=0)
         path.write_bytes(encode_otsoft(gordon(1, seed).with_frequencies(pooled)))
-        weights = maxent_ot(rscript, path, SIGMA)[0]
-    settings = ModelSettings(MAXENT, sigma={"": SIGMA})
+        weights = maxent_ot(rscript, path, sigma)[0]
+    settings = ModelSettings(MAXENT, sigma={"": sigma})
     ours = seconds(lambda: learn_model(replace(tableaux), settings))
     found = learn_model(tableaux, settings).best.values
 
     def objective(values: np.ndarray) -> float:
         fit = tableaux.stack.frequencies @ np.log(predict(tableaux, values, settings))
-        return float(fit - values @ values / (2 * SIGMA**2))
+        return float(fit - values @ values / (2 * sigma**2))
 
     gain, gap = objective(found) - objective(np.array(weights)), np.abs(found - weights).max()
     evidence = f"objective {objective(found):.3f}, {gain:+.1e} on the peer's; weights within {gap:.1e}"

@@ -10,7 +10,7 @@ from stresstyp.learners.kernels.compiled import Floats
 from stresstyp.ot.identification import identify, standard_errors
 from stresstyp.ot.luce import LuceLikelihood
 from stresstyp.ot.outcomes import POOR_FIT, LearnedGrammar, Status, Update
-from stresstyp.ot.settings import MAXENT, ModelSettings
+from stresstyp.ot.settings import HIDDEN_STARTS, MAXENT, ModelSettings
 from stresstyp.ot.tableaux import Stack, Tableaux
 from stresstyp.ot.weighting import MAX_ITERATIONS, Likelihood, Prior, climb
 
@@ -18,6 +18,7 @@ RANDOM_START = 10.0
 """Runs after the first start from values drawn uniformly between 0 and this."""
 _STALLED = 1e-5
 """A fit that can take no further step has finished only if it is no steeper than this."""
+_SAME_COST = 1e-7
 _MOST_TOKENS = 10_000
 _CATEGORICAL_GAP = 40.0
 
@@ -43,10 +44,15 @@ class BatchLearner(ABC):
         self._prior = Prior(means, deviations) if self._precisions.any() else None
         self._likelihood = likelihood_of(self._stack, settings.model)
 
-    def runs(self, count: int) -> list[LearnedGrammar]:
+    def runs(self, count: int | None) -> list[LearnedGrammar]:
         """The best of so many starts. One is enough where there is only one optimum."""
-        paths = ((self._path(repeat), repeat) for repeat in range(1, 2 if self._concave else count + 1))
-        (points, _, finished), repeat = min(paths, key=lambda path: round(path[0][1], 7))
+        count = 1 if self._concave else count or (HIDDEN_STARTS if self.tableaux.hidden else 1)
+        (points, least, finished), repeat = self._path(1), 1
+        for start in range(2, count + 1):
+            if least < _SAME_COST:
+                break  # Every form is certain, and no start can do better.
+            if (path := self._path(start))[1] < least - _SAME_COST:
+                (points, least, finished), repeat = path, start
         grammar = self._conclude(repeat, points[-1])
         status: Status = grammar.status if finished else "unfinished"
         return [grammar._replace(status=status, history=points * self._scales, stops=np.arange(len(points)))]

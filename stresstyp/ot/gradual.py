@@ -38,8 +38,8 @@ class GradualLearner:
         self.model = noisy_model(tableaux, settings)
         self._decay = (settings.final_plasticity / settings.plasticity) ** (1 / max(settings.steps - 1, 1))
 
-    def runs(self, count: int) -> list[LearnedGrammar]:
-        return [self.run(repeat) for repeat in range(1, count + 1)]
+    def runs(self, count: int | None) -> list[LearnedGrammar]:
+        return [self.run(repeat) for repeat in range(1, (count or 1) + 1)]
 
     def run(self, repeat: int) -> LearnedGrammar:
         """The outcome depends only on the tableaux, the settings and `repeat`."""

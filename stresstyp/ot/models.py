@@ -109,7 +109,7 @@ def log_likelihood(tableaux: Tableaux, generated: Amounts, settings: ModelSettin
     return float(stack.frequencies[observed] @ np.log(chances[observed])) if chances[observed].all() else None
 
 
-def learn_model(tableaux: Tableaux, settings: ModelSettings, runs: int = 1) -> LearnedModel:
+def learn_model(tableaux: Tableaux, settings: ModelSettings, runs: int | None = None) -> LearnedModel:
     return LearnedModel(tableaux, settings, make_learner(tableaux, settings).runs(runs))
 
 
@@ -167,7 +167,7 @@ def make_folds(tableaux: Tableaux, count: int, by: str, seed: int) -> list[Amoun
 
 
 def cross_validate(
-    tableaux: Tableaux, settings: ModelSettings, runs: int, folds: Sequence[Amounts]
+    tableaux: Tableaux, settings: ModelSettings, runs: int | None, folds: Sequence[Amounts]
 ) -> list[float | None]:
     """Each fold's log-likelihood under the model of all the others. None where that rules out a form in the fold."""
     scores = []

@@ -20,6 +20,8 @@ STRATEGIES = ("LinearOT", "HarmonicGrammar", "PositiveHG", "ExponentialHG")
 """Praat's names for the kinds of Noisy Harmonic Grammar."""
 INITIAL_VALUE = 100.0
 NOISE = 2.0
+HIDDEN_STARTS = 10
+"""For a batch fit with hidden structure, where one start often ends at a local optimum."""
 SMALLEST, LARGEST = 1e-6, 1e6
 OTHERS = ""
 """In `mu` and `sigma`, the key for the constraints that are not named."""

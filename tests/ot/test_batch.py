@@ -132,3 +132,11 @@ def test_cross_validation_against_the_rates_of_the_other_folds(by):
 def test_shares_cannot_be_dealt_as_tokens():
     with pytest.raises(StresstypError, match="only if the frequencies are counts"):
         make_folds(read_tableaux(R_DROPPING), 2, "tokens", 0)
+
+
+def test_hidden_structure_is_fitted_from_several_starts():
+    # From equal weights the two parses are symmetric, and the climb stays on a saddle between them.
+    tableaux = make_tableaux([(9, [1, -1]), (0, [-1, 1]), (1, [0, 0])])
+    tableaux = replace(tableaux, tableaux=(tableaux.tableaux[0]._replace(overt=tuple("aab")),))
+    assert maxent(tableaux, runs=1).best.mismatch == pytest.approx(0.9 - 2 / 3)
+    assert maxent(tableaux, runs=None).best.mismatch == pytest.approx(0, abs=1e-6)

@@ -49,7 +49,7 @@ def fit(models: Sequence[LearnedModel], held_out: Mapping[str, Table]) -> Table:
     return Table((*columns, *["held_out"] * bool(held_out)), rows, notes)
 
 
-def without(model: LearnedModel, groups: Sequence[Sequence[int]], runs: int) -> Table:
+def without(model: LearnedModel, groups: Sequence[Sequence[int]], runs: int | None) -> Table:
     """A refit without each group of constraints."""
     rows = []
     for group in groups:
@@ -68,7 +68,7 @@ def without(model: LearnedModel, groups: Sequence[Sequence[int]], runs: int) -> 
     return Table(("without", "log_likelihood", "aic", "bic", "chi_squared", "df", "p", "run_status"), rows, notes)
 
 
-def folds(model: LearnedModel, parts: Sequence[Amounts], runs: int) -> Table:
+def folds(model: LearnedModel, parts: Sequence[Amounts], runs: int | None) -> Table:
     scores = cross_validate(model.tableaux, model.settings, runs, parts)
     rows = (
         (number, rounded(part.sum()), rounded(score))

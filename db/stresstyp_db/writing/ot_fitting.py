@@ -23,7 +23,7 @@ class Fitting:
         self,
         tableaux: Tableaux,
         settings: Sequence[ModelSettings],
-        runs: int,
+        runs: int | None,
         without: Sequence[str],
         folds: int | None,
         fold_by: str,

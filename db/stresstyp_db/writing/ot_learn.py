@@ -62,8 +62,14 @@ def ot_learn(
         ),
     ] = None,
     runs: Annotated[
-        int, Option("Runs to make. Gradual models give their means, and batch models the best.", low=1, high=MAX_RUNS)
-    ] = 1,
+        int | None,
+        Option(
+            "Runs to make. Gradual models give their means, and batch models the best. "
+            f"Default: 1, or {ot.HIDDEN_STARTS} for a batch model with hidden structure.",
+            low=1,
+            high=MAX_RUNS,
+        ),
+    ] = None,
     seed: Annotated[int, Option("The same seed gives the same runs.", low=0, high=SEED.highest)] = 0,
     initial: Annotated[
         Mapping[str, float] | None, Option("Where a constraint starts.", "NAME=VALUE", example="Max=50")
@@ -103,7 +109,7 @@ def ot_learn(
         raise StresstypError(f"A prior needs {named('model')} maxent or luce.")
     if negative_weights and ot.MAXENT not in names:
         raise StresstypError(f"{named('negative_weights')} needs {named('model')} maxent.")
-    Setting("runs", "", 1, MAX_GENERATED_FREQUENCIES // len(tableaux.stack.violations)).checked(runs)
+    Setting("runs", "", 1, MAX_GENERATED_FREQUENCIES // len(tableaux.stack.violations)).checked(runs or 1)
 
     gradual = GRADUAL.pick(options)
     unused = [name for name in gradual if set(names).isdisjoint(_USERS.get(name, ot.GRADUAL_MODELS))]
