@@ -143,7 +143,7 @@ class Study:
             grammars = [np.array(trainer.read_ranking(ranking)) for ranking in failed.values()]
         else:
             grammars = [replay(self._store, Stored(self.name, self.experiment), WORD_LIST, [min(failed)])[0].final]
-        return np.asarray(sum(map(trainer.list_chances, grammars))) / len(grammars)
+        return np.asarray(sum(map(trainer.list_chances, grammars)) / len(grammars), np.float64)
 
 
 def explain(store: Store, stored: Stored, system_id: int | None, words: int | None) -> Answer:
