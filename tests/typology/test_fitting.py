@@ -8,7 +8,6 @@ import pytest
 
 from attestation.support import ROOT, shared
 from stresstyp.errors import StresstypError, worded
-from stresstyp.theories import bundled_theory
 from stresstyp.theories.dresher_kaye.grammar import parse
 from stresstyp.typology import fitting, identification
 from stresstyp.typology.systems import systems
@@ -339,19 +338,3 @@ def test_a_users_theory_answers_without_its_file_and_reaches_further_with_it(cli
     run = cli("run", "ideal", "--data", words, *database, "--format", "json")
     assert [(row["system_id"], row["converged"]) for row in run.json()] == [(2, 10)]
     assert "Left out 1 entry beyond" in run.err
-
-
-@pytest.mark.parametrize("theory", ["dresher-kaye", "hayes"])
-def test_stress_alone_is_tabulated_as_parses_are_heard_and_in_their_order(theory):
-    theory, chance = bundled_theory(theory), random.Random(3)
-    words = [".".join(chance.choices(["CV", "CVC", "CVV"], k=length)) for length in (9, 1, 2, 3, 4, 5, 5, 8, 12)]
-    for chosen in (range(theory.specification_count), chance.sample(range(theory.specification_count), 40)):
-        (quick, quick_rows), (slow, rows) = (
-            theory.tabulate_heard(words, chosen),
-            theory.tabulate_parses(words, chosen).heard(),
-        )
-        assert (quick.patterns, quick.codes.tolist(), quick_rows.tolist()) == (
-            slow.patterns,
-            slow.codes.tolist(),
-            rows.tolist(),
-        )

@@ -175,7 +175,8 @@ class WordList:
 
     def among(self, patterns: NDArray[np.bool_]) -> NDArray[np.bool_]:
         """Which counted entries have one of these patterns."""
-        return self.counted & np.append(patterns, False).take(np.maximum(self.numbers, -1))
+        chosen: NDArray[np.bool_] = np.append(patterns, False)[np.maximum(self.numbers, -1)]
+        return self.counted & chosen
 
     @property
     def mostly_unreadable(self) -> bool:
