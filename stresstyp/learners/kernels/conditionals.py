@@ -17,22 +17,21 @@ from stresstyp.learners.kernels.layouts import Layout
 class Scratch(NamedTuple):
     given: Floats
     """[setting, lane]: its chance given the lane's setting, if they are of one parameter; otherwise -1."""
-    weights: Floats
-    """[setting, lane]: the same, with its chance under the grammar for -1."""
     values: Floats
     """[node, lane]: the chance of a match from there."""
     passes: Floats
     """[node]: the chance of a match from there, and that of getting there."""
+    result: Floats
 
 
 def make_scratch(diagrams: Diagrams, layout: Layout, width: int) -> Scratch:
     settings, nodes = int(layout.sizes.sum()), max(LEAVES, int(diagrams.spans[:, 2].max()) + 1)
-    given, weights = (aligned_rows(settings, width, np.float64) for _ in range(2))
+    given, result = aligned_rows(settings, width, np.float64), aligned_rows(1, width, np.float64)[0]
     values, passes = aligned_rows(nodes if diagrams.paired else LEAVES, width, np.float64), np.zeros((nodes, 2))
     parameters = np.repeat(np.arange(len(layout.sizes)), layout.sizes)
     given[:], values[MATCH], passes[MATCH, 0] = -1, 1, 1
     given[:, :settings] = np.where(parameters[:, np.newaxis] == parameters, np.eye(settings), -1)
-    return Scratch(given, weights, values, passes)
+    return Scratch(given, values, passes, result)
 
 
 @inlined
@@ -41,38 +40,34 @@ def match_chances(diagrams: Diagrams, datum: int, grammar: Floats, scratch: Scra
     if diagrams.paired:
         return _in_lanes(diagrams, datum, grammar, scratch, blocks)
     _up_and_down(diagrams, datum, grammar, scratch)
-    return load(scratch.weights, 0, blocks)
+    return load(scratch.result, 0, blocks)
 
 
 @inlined
 def _in_lanes(diagrams: Diagrams, datum: int, grammar: Floats, scratch: Scratch, blocks: Blocks) -> Lanes:
-    given, weights, values, _ = scratch
-    for setting in range(len(given)):
-        known = load(given, setting, blocks)
-        store(weights, setting, where(known < 0.0, grammar[setting], known))
-    edges, start = diagrams.edges, diagrams.spans[datum, 0]
+    edges, values, start = diagrams.edges, scratch.values, diagrams.spans[datum, 0]
     for node in range((diagrams.spans[datum, 1] - start) >> 1):
         first, second = np.uint64(start + 2 * node), np.uint64(start + 2 * node + 1)
-        one = load(values, edges[first, CHILD], blocks) * load(weights, edges[first, SETTING], blocks)
-        other = load(values, edges[second, CHILD], blocks) * load(weights, edges[second, SETTING], blocks)
-        store(values, LEAVES + node, one + other)
+        one, other = load(values, edges[first, CHILD], blocks), load(values, edges[second, CHILD], blocks)
+        mixed = one * grammar[edges[first, SETTING]] + other * grammar[edges[second, SETTING]]
+        given = load(scratch.given, edges[first, SETTING], blocks)
+        store(values, LEAVES + node, where(given < 0.0, mixed, where(given < 1.0, other, one)))
     return load(values, diagrams.spans[datum, 2], blocks)
 
 
 @inlined
 def _up_and_down(diagrams: Diagrams, datum: int, grammar: Floats, scratch: Scratch) -> None:
-    """Leaves its result in the first row of `scratch.weights`."""
-    edges, passes, result = diagrams.edges, scratch.passes, scratch.weights
+    edges, passes, result = diagrams.edges, scratch.passes, scratch.result
     start, end, root = diagrams.spans[datum, 0], diagrams.spans[datum, 1], diagrams.spans[datum, 2]
     for node in range(LEAVES, root + 1):
         passes[node, 0], passes[node, 1] = 0.0, 0.0
     for edge in range(np.uint64(start), np.uint64(end)):
         passes[edges[edge, PARENT], 0] += grammar[edges[edge, SETTING]] * passes[edges[edge, CHILD], 0]
     passes[root, 1] = 1.0
-    for lane in range(result.shape[1]):
-        result[0, lane] = 0.0 if lane < len(result) else passes[root, 0]
+    for lane in range(len(result)):
+        result[lane] = 0.0 if lane < len(scratch.given) else passes[root, 0]
     for step in range(end - start):
         back = np.uint64(end - 1 - step)
         reach, child, setting = passes[edges[back, PARENT], 1], edges[back, CHILD], edges[back, SETTING]
-        result[0, setting] += reach * passes[child, 0]
+        result[setting] += reach * passes[child, 0]
         passes[child, 1] += reach * grammar[setting]
