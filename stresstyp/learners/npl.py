@@ -46,20 +46,30 @@ def train(task: Task, settings: Mapping[str, float], seeds: Seeds, schedule: Sch
 
 
 @inlined
+def _shrunk(distances: Lanes, retained: int) -> Lanes:
+    """Times `retained` over 2 to the 32nd, rounded down."""
+    (even, odd), fraction = halves(distances), np.uint64(retained) & LOW_HALF
+    return high_halves(even * fraction, odd * fraction)
+
+
+@inlined
 def _moved(sampler: Sampler, row: int, chances: Lanes, retained: int) -> Lanes:
     """Equation (7): the distance to the reward shrinks by the learning rate."""
-    reward, fraction = load(sampler.rewards, row, sampler.blocks), np.uint64(retained) & LOW_HALF
-    # With two values a reward is all or nothing, which is quicker to test.
-    rising = reward >= CERTAIN if all_binary(sampler) else chances < reward
-    even, odd = halves(where(rising, reward - chances, chances if all_binary(sampler) else chances - reward))
-    distance = high_halves(even * fraction, odd * fraction)
-    return where(rising, reward - distance, distance if all_binary(sampler) else reward + distance)
+    reward = load(sampler.rewards, row, sampler.blocks)
+    if all_binary(sampler):
+        rising = reward >= CERTAIN
+        distance = _shrunk(where(rising, CERTAIN - chances, chances), retained)
+        return where(rising, CERTAIN - distance, distance)
+    rising = chances < reward
+    distance = _shrunk(where(rising, reward - chances, chances - reward), retained)
+    return where(rising, reward - distance, reward + distance)
 
 
 @inlined
 def _count_binary(sampler: Sampler, row: int, counters: Words, batch: int) -> Lanes:
     """`_count` where each parameter has one counter, as its first value's is minus its second's."""
-    counts = load(counters, row, sampler.blocks) + (load(sampler.rewards, row, sampler.blocks) >> 30) - 1
+    counts = load(counters, row, sampler.blocks)
+    counts = where(load(sampler.rewards, row, sampler.blocks) >= CERTAIN, counts + 1, counts - 1)
     due = counts + (batch - 1) >= 2 * batch - 1
     store(counters, row, where(due, 0, counts))
     return due

@@ -57,7 +57,7 @@ class Sampler(NamedTuple):
     random_bits: Seeds
     """[row, draw]"""
     rewards: Words
-    """[row, lane]"""
+    """[row, lane]. If all parameters are binary, a reward is all or nothing, and only its top bit counts."""
 
 
 def make_sampler(task: Task, seeds: Seeds) -> Sampler:
@@ -133,7 +133,7 @@ def reward_sample(sampler: Sampler, row: int, margins: Lanes) -> int:
     point = last_lane(load(sampler.random_bits, row, sampler.draws)) >> np.uint64(33)
     if all_binary(sampler):
         missed = int(point < sampler.errors[np.uint64(to_bits(reached) & (len(sampler.errors) - 1))])
-        store(sampler.rewards, row, (margins ^ -missed) & CERTAIN)
+        store(sampler.rewards, row, margins ^ -missed)
     else:
         missed = int(point < sampler.errors[total(where(reached, load(sampler.strides, 0, blocks), 0))])
         earlier, later = load(sampler.table, 2 * missed, blocks), load(sampler.table, 2 * missed + 1, blocks)
