@@ -64,7 +64,7 @@ def make_sampler(task: Task, seeds: Seeds) -> Sampler:
     layout, width = task.sets.layout, max(FEWEST_LANES, -(-task.columns // 8) * 8)
     counts = [1 if size == 2 else size for size in task.sizes]
 
-    def lanes(columns: Floats, spare: float = 0) -> Floats:
+    def lanes(columns: NDArray[Any], spare: float = 0) -> Floats:
         return np.append(columns, [spare] * (width - task.columns))
 
     sizes = lanes(np.repeat(layout.sizes, counts), 2)
@@ -93,13 +93,13 @@ def make_sampler(task: Task, seeds: Seeds) -> Sampler:
 @inlined
 def all_binary(sampler: Sampler) -> bool:
     """Known when a kernel is compiled, so it costs nothing to ask."""
-    return len(sampler.blocks) == lane_count(sampler.blocks)
+    return bool(len(sampler.blocks) == lane_count(sampler.blocks))
 
 
 @inlined
 def draw_bits(sampler: Sampler, going: int) -> None:
     for row in range(going):
-        store(sampler.random_bits, row, random_words(sampler.streams, np.uint64(row), sampler.draws))
+        store(sampler.random_bits, row, random_words(sampler.streams, row, sampler.draws))
 
 
 @inlined

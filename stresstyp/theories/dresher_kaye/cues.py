@@ -147,7 +147,7 @@ def set_parameters(heard: Evidence) -> Specification:
         spec.qs == "off" or heard.shows(light_heads_a_foot, spec) or heard.shows(light_main_off_the_edge, spec)
     )
 
-    misfits = [stress_in_weak_position, foot_after_main if main_right else foot_before_main]
+    misfits: list[Cue] = [stress_in_weak_position, foot_after_main if main_right else foot_before_main]
     if sec_stress:
         misfits.append(unstressed_foot)
     spec = _set_feet(heard, spec._replace(bounded=_switch(bounded)), misfits)
