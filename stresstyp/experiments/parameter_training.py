@@ -41,7 +41,7 @@ class ParameterTrainer(Trainer):
 
     @property
     def labels(self) -> Sequence[str]:
-        return list(map("=".join, self.space.probability_columns.values()))
+        return list(map("=".join, self.space.reported_settings))
 
     @cached_property
     def _word_list(self) -> StressTask:

@@ -34,7 +34,7 @@ class Transitions(NamedTuple):
 
 
 def specification_chances(space: Space, grammars: Floats) -> Floats:
-    """Each specification's probability, summed over grammars that have a value for each of `probability_columns`."""
+    """Each specification's probability, summed over grammars that have a value for each of `reported_settings`."""
     total = np.zeros(np.prod([len(parameter.values) for parameter in space.parameters]))
     for first in range(0, len(grammars), RUNS_AT_ONCE):
         columns, factors = iter(grammars[first : first + RUNS_AT_ONCE].T), []

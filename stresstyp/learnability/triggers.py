@@ -54,10 +54,15 @@ def _trigger(space: Space, system: System, matches: NDArray[np.bool_], parameter
         context = int(members[needs[:, needs.any(axis=0).argmax()].argmax()])
         several = np.count_nonzero(depending) > 1
         return Trigger(
-            name, "local", spellings[depending.argmax()], *shortest(needs.any(axis=0)), context, bool(several)
+            name,
+            "local",
+            spellings[depending.argmax()],
+            *shortest(np.asarray(needs.any(axis=0))),
+            context,
+            bool(several),
         )
     narrows = np.asarray(broken.any(axis=1))
     if narrows.any():
         context = int(members[narrows[:, narrows.any(axis=0).argmax()].argmax()])
-        return Trigger(name, "partial", None, *shortest(narrows.any(axis=0)), context)
+        return Trigger(name, "partial", None, *shortest(np.asarray(narrows.any(axis=0))), context)
     return Trigger(name, "none")

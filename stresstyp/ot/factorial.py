@@ -120,7 +120,7 @@ class _Search:
     def independent_groups(self) -> Iterator[NDArray[np.intp]]:
         """The tableaux that have a choice to make, in groups that share no active constraint."""
         active = self._active[self.initial]
-        left = active.any(axis=1)
+        left = np.asarray(active.any(axis=1))
         while left.any():
             group = np.arange(len(left)) == left.argmax()
             while ((grown := (active & np.bitwise_or.reduce(active[group])).any(axis=1)) != group).any():

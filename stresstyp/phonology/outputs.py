@@ -1,6 +1,6 @@
 """Tables of what many grammars do with many words, in which each distinct result is stored once."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -40,6 +40,12 @@ class Parses(NamedTuple):
         rows = np.zeros(len(self.codes), np.int64)
         rows[used] = places
         return Outputs(self.words, tuple(patterns), codes), rows[self.rows]
+
+
+def sorted_parses(numbers: Mapping[Parse, int]) -> tuple[tuple[Parse, ...], Codes]:
+    """Numbered parses in an order that does not depend on the order of the work, and each old number's new one."""
+    parses = sorted(numbers, key=lambda parse: (parse.stress, parse.feet, str(parse)))
+    return tuple(parses), np.argsort([numbers[parse] for parse in parses]).astype(np.int32)
 
 
 def distinct_rows(rows: Iterable[Sequence[int] | Codes]) -> tuple[Codes, NDArray[np.int64]]:

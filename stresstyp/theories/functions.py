@@ -9,7 +9,7 @@ import numpy as np
 
 from stresstyp.errors import StresstypError
 from stresstyp.phonology.feet import Foot, Parse
-from stresstyp.phonology.outputs import Codes, Parses, distinct_rows
+from stresstyp.phonology.outputs import Codes, Parses, distinct_rows, sorted_parses
 from stresstyp.phonology.words import MAIN, UNSTRESSED, word_length
 from stresstyp.progress import report_progress
 from stresstyp.theories.files import load_source, mistake_in, source_of
@@ -136,9 +136,7 @@ def tabulate_function(theory: ParameterTheory, words: Sequence[str], specificati
             report_progress("specifications", done, len(specifications))
 
     codes, rows = distinct_rows(each_row())
-    # Sorted, so that the order depends neither on the words asked for nor on how the work was shared.
-    parses = sorted(numbers, key=lambda parse: (parse.stress, parse.feet, str(parse)))
-    renumbering = np.argsort([numbers[parse] for parse in parses]).astype(np.int32)
+    parses, renumbering = sorted_parses(numbers)
     for row in codes:
         row[:] = renumbering[row]
-    return Parses(tuple(words), tuple(parses), codes, rows)
+    return Parses(tuple(words), parses, codes, rows)

@@ -14,8 +14,6 @@ from stresstyp.theories.theory import PARAMETERS, Heard, Theory
 if TYPE_CHECKING:
     from stresstyp.phonology.outputs import Outputs, Parses, Rows
 
-# A parameter is a column beside these.
-RESERVED_NAMES = ("id", "system_id", "number", "specifications", "word", "spec", "theory")
 
 StressFunction = Callable[[tuple[str, ...], Mapping[str, Any]], str | Parse]
 
@@ -96,8 +94,6 @@ def _check(space: Space) -> None:
     for name, values, _ in space.parameters:
         if not isinstance(name, str) or not re.fullmatch("[a-z][a-z0-9_]{0,39}", name):
             raise StresstypError(f"Name the parameter {name!r} with up to 40 lower-case letters, digits and _.")
-        if name in RESERVED_NAMES:
-            raise StresstypError(f"Rename the parameter {name}: {', '.join(RESERVED_NAMES)} are taken.")
         if len(values) < 2:
             raise StresstypError(f"The parameter {name} needs at least two values.")
         for place, value in enumerate(values):
@@ -105,8 +101,6 @@ def _check(space: Space) -> None:
                 raise StresstypError(f"The value {value!r} of {name} must be up to 40 letters, digits and _ . + - /")
             if any(same_value(value, earlier) for earlier in values[:place]):
                 raise StresstypError(f"The parameter {name} has the value {value} twice.")
-    if len(space.probability_columns) < sum(1 if size == 2 else size for size in space.sizes):
-        raise StresstypError("Two settings differ only in punctuation, so their columns would have one name.")
 
 
 class Variant(Parametric):

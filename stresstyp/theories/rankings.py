@@ -10,7 +10,7 @@ from stresstyp.ot.automata import Violations, make_automata
 from stresstyp.ot.dominations import closure
 from stresstyp.ot.factorial import FactorialLanguage, factorial_typology
 from stresstyp.phonology.feet import Parse
-from stresstyp.phonology.outputs import Codes, Parses, distinct_rows
+from stresstyp.phonology.outputs import Codes, Parses, distinct_rows, sorted_parses
 from stresstyp.phonology.variation import output_of
 from stresstyp.theories.ranked import MetricalTableau, Ranked
 
@@ -83,7 +83,5 @@ class _Table:
         self._columns.append(numbers)
 
     def finished(self) -> Parses:
-        # Sorted, so that the order does not depend on the order of the work.
-        parses = sorted(self._numbers, key=lambda parse: (parse.stress, parse.feet, str(parse)))
-        renumbering = np.argsort([self._numbers[parse] for parse in parses]).astype(np.int32)
-        return Parses(tuple(self._words), tuple(parses), *distinct_rows(renumbering[np.array(self._columns).T]))
+        parses, renumbering = sorted_parses(self._numbers)
+        return Parses(tuple(self._words), parses, *distinct_rows(renumbering[np.array(self._columns).T]))

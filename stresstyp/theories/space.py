@@ -1,7 +1,6 @@
 """Parameters, and the numbering of all the ways to set them."""
 
 import math
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate, product
@@ -65,15 +64,9 @@ class Space:
         return list(map(sum, product(*reversed(offsets))))
 
     @cached_property
-    def probability_columns(self) -> dict[str, tuple[str, str]]:
-        """The settings whose chances a grammar reports, by name: of a binary parameter the second, else all."""
-        columns = {}
-        for name, values, _ in self.parameters:
-            if len(values) == 2:
-                columns[f"p_{name}"] = name, values[1]
-            else:
-                columns |= {f"p_{name}_{_as_name(value)}": (name, value) for value in values}
-        return columns
+    def reported_settings(self) -> list[tuple[str, str]]:
+        """Those whose chances make up a grammar: of a binary parameter the second, and of any other all."""
+        return [(name, value) for name, values, _ in self.parameters for value in values[len(values) == 2 :]]
 
     def read_settings(self, settings: Settings) -> dict[str, str]:
         """Check settings as users give them, and spell them the theory's way."""
@@ -123,10 +116,6 @@ def same_value(value: str, typed: str) -> bool:
 
 def _items(text: Iterable[str] | str) -> list[str]:
     return list(filter(str.strip, (text if isinstance(text, str) else ",".join(text)).split(",")))
-
-
-def _as_name(value: str) -> str:
-    return re.sub(r"\W+", "_", re.sub("^[+]", "plus_", re.sub("^-", "minus_", value.lower())))
 
 
 def _shared_out(parameter: Parameter, given: Mapping[str, float]) -> tuple[float, ...]:

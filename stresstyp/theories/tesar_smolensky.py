@@ -98,7 +98,3 @@ theory = TesarSmolensky(
     title="Tesar & Smolensky's (2000) metrical constraints, in this project's formalisation",
     meanings=MEANINGS,
 )
-
-
-def metrical_tableaux() -> tuple[MetricalTableau, ...]:
-    return theory.tableaux

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from stresstyp.theories.tesar_smolensky import CONSTRAINTS, WORDS, metrical_tableaux
+from stresstyp.theories.tesar_smolensky import CONSTRAINTS, WORDS, theory
 
 Survivors = NDArray[np.intp]
 """The candidates of all words that are still in the running, in order."""
@@ -19,7 +19,7 @@ class Analyst:
     """Builds rankings from the top down, backing up where a word has lost its last correct candidate."""
 
     def __init__(self) -> None:
-        tableaux = metrical_tableaux()
+        tableaux = theory.tableaux
         self._marks = np.concatenate([tableau.marks for tableau in tableaux]).T.copy()
         self._words = np.repeat(np.arange(len(WORDS)), [len(tableau.marks) for tableau in tableaux])
         self._patterns: dict[str, int] = {}

@@ -165,6 +165,8 @@ def test_a_function_that_alters_its_settings_does_not_affect_other_words():
         ("{'p': range(65)}", "65 values"),
         ("{'p': {'a', 'b'}}", "as a list"),
         ("{'p\"; DROP': [0, 1]}", "lower-case letters"),
+        ("{'system_id': [0, 1]}", "Rename the parameter system_id"),
+        ("{'p': ['a.b', 'a/b', 'c']}", "differ only in punctuation"),
     ],
 )
 def test_a_space_past_the_limits_is_refused_at_once(parameters, cause, cli):
@@ -203,3 +205,24 @@ def test_an_initial_bias_is_part_of_the_experiment(mine):
     chances = mine.sql("SELECT avg(p_depth_1) AS p FROM runs GROUP BY experiment ORDER BY p").p.tolist()
     # One update at a rate of 0.1, toward a reward that is 0 for all but the shortest words.
     assert chances == pytest.approx([0.9 / 3, 0.9 * 0.9], abs=0.01)
+
+
+SPLIT_BY_LONG_WORDS = """
+from stresstyp import ParameterTheory
+
+def stress(word, settings):
+    initial = "1" + "0" * (len(word) - 1)
+    return initial[::-1] if settings["long"] == "final" and (len(word) > 7 or settings["short"] == "same") else initial
+
+theory = ParameterTheory({"long": ["initial", "final"], "short": ["initial", "same"]}, stress)
+"""
+
+
+def test_diff_takes_a_system_on_longer_words_as_its_learners_hear_it():
+    Path("mine.py").write_text(SPLIT_BY_LONG_WORDS)
+    Path("heard.tsv").write_text(f"word\tcount\nCV.CV\t1\n{'.'.join(['CV'] * 8)}\t3\n")
+    db = Database(theory="mine", from_="mine.py")
+    db.build()
+    db.run("random", frequencies="heard.tsv", name="heard", runs=1)
+    # Specification 1 is nearest to system 2, and like it on long words. But learners of system 1 hear 0.
+    assert db.diff(1, 2, experiment="heard")["summary"].share[0] == 1

@@ -26,8 +26,8 @@ from stresstyp.experiments.ranking_tasks import all_correct
 from stresstyp.experiments.targets import SystemTarget
 from stresstyp.learners import gla_eip, gla_rip
 from stresstyp.readers.praat import read_grammar
-from stresstyp.theories import bundled_theory
-from stresstyp.theories.tesar_smolensky import CONSTRAINTS, WEIGHTS, WORDS, metrical_tableaux, theory
+from stresstyp.theories import bundled_theory, tesar_smolensky
+from stresstyp.theories.tesar_smolensky import CONSTRAINTS, WEIGHTS, WORDS, theory
 from stresstyp.typology.representability import Analyst
 from stresstyp.typology.systems import typology_of
 
@@ -47,7 +47,7 @@ def praat_candidate(weights, candidate, stress):
 
 def stresses_under(order):
     """For each word, the stresses of all its optimal candidates."""
-    return [{t.stresses[row] for row in optima(t.marks, order)} for t in metrical_tableaux()]
+    return [{t.stresses[row] for row in optima(t.marks, order)} for t in tesar_smolensky.theory.tableaux]
 
 
 def word_list_task(data):
@@ -78,8 +78,8 @@ def test_the_grammar_is_praats(tmp_path):
     call(praat_metrics_grammar(), "Save as text file", str(tmp_path / "metrics"))
     praats = read_grammar(tmp_path / "metrics")
     assert praats.constraints == CONSTRAINTS
-    assert (len(WORDS), sum(len(tableau.marks) for tableau in metrical_tableaux())) == (62, 15_344)
-    for weights, ours, theirs in zip(WEIGHTS, metrical_tableaux(), praats.tableaux, strict=True):
+    assert (len(WORDS), sum(len(tableau.marks) for tableau in tesar_smolensky.theory.tableaux)) == (62, 15_344)
+    for weights, ours, theirs in zip(WEIGHTS, tesar_smolensky.theory.tableaux, praats.tableaux, strict=True):
         names = [praat_candidate(weights, *pair) for pair in zip(ours.candidates, ours.stresses, strict=True)]
         assert theirs.input == f"|{' '.join(weights)}|"
         assert sorted(zip(names, ours.marks.tolist(), strict=True)) == sorted(
@@ -94,7 +94,7 @@ def test_analyses_need_no_numba():
 
 def has_analysis(stresses, survivors, seen):
     """Tries every next constraint, with none of the analyst's shortcuts but giving up on a lost word."""
-    tableaux = metrical_tableaux()
+    tableaux = tesar_smolensky.theory.tableaux
     heard = [{t.stresses[row] for row in rows} for t, rows in zip(tableaux, survivors, strict=True)]
     if all(found == {stress} for found, stress in zip(heard, stresses, strict=True)):
         return True
@@ -108,13 +108,13 @@ def has_analysis(stresses, survivors, seen):
 def next_survivors(survivors, constraint):
     return tuple(
         tuple(rows[row] for row in optima(tableau.marks[list(rows)], [constraint]))
-        for tableau, rows in zip(metrical_tableaux(), survivors, strict=True)
+        for tableau, rows in zip(tesar_smolensky.theory.tableaux, survivors, strict=True)
     )
 
 
 def test_every_verdict_on_the_typology():
     analyst = Analyst()
-    everything = tuple(tuple(range(len(tableau.marks))) for tableau in metrical_tableaux())
+    everything = tuple(tuple(range(len(tableau.marks))) for tableau in tesar_smolensky.theory.tableaux)
     for stresses in all_languages():
         if ranking := analyst.find_ranking(stresses):
             assert sorted(ranking) == sorted(CONSTRAINTS)

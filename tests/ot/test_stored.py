@@ -7,7 +7,8 @@ import pytest
 
 from ot.support import CASES, R_DROPPING, ROOT, optima
 from stresstyp.ot.settings import MODELS
-from stresstyp.theories.tesar_smolensky import CONSTRAINTS, metrical_tableaux
+from stresstyp.theories import tesar_smolensky
+from stresstyp.theories.tesar_smolensky import CONSTRAINTS
 
 
 def run_sql(sql):
@@ -41,7 +42,7 @@ def test_stored_rankings_prove_their_systems(query):
     for system, ranking in query("SELECT system_id, ranking FROM ot_analyses WHERE representable")[::8]:
         stresses = dict(query(f"SELECT word, stress FROM system_outputs WHERE system_id = {system}"))
         order = [CONSTRAINTS.index(name) for name in ranking.split(" >> ")]
-        for tableau in metrical_tableaux():
+        for tableau in tesar_smolensky.theory.tableaux:
             assert {tableau.stresses[row] for row in optima(tableau.marks, order)} == {stresses[tableau.word]}
 
 

@@ -52,13 +52,15 @@ def diff(
     inputs = find_experiment(store, experiment).experiment.inputs if experiment else Inputs()
     shares = inputs.word_shares(theory.words)
     if isinstance(theory, Ranked):
-        # Beyond the theory's words a system is its lowest specification's ranking, as it is for learners.
-        near_a, near_b = (own[0] if inputs.frequencies else theory.plainest(own) for own in (of_a, of_b))
+        near_a, near_b = theory.plainest(of_a), theory.plainest(of_b)
         grammars = {"dominations": separating_dominations(theory, of_a, of_b)}
     else:
         assert isinstance(theory, Parametric)
         near_a, near_b = closest_pair(theory.space, of_a, of_b)
         grammars = {"settings": _separating_settings(theory.space, of_a, of_b, near_a, near_b)}
+    if not shares.keys() <= set(theory.words):
+        # Other words may split a system. Learners then hear its lowest specification.
+        near_a, near_b = of_a[0], of_b[0]
     differing = theory.differences(shares, near_a, near_b)
     summary: dict[str, object] = {"a": first, "b": second, "differing_words": len(differing), "of": len(shares)}
     descriptions = dict(store.rows("SELECT id, description FROM systems WHERE id IN (:a, :b)", a=first, b=second))

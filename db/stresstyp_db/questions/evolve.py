@@ -15,6 +15,7 @@ from stresstyp_db.questions.common import ExperimentArgument, TopOption, first_r
 from stresstyp_db.questions.lookup import Stored, coverage_notes, find_experiment, scores
 from stresstyp_db.questions.predictors import SYSTEMS, CountOption, Predictor, learning_predictors, predictor_table
 from stresstyp_db.questions.stored_theory import theory_of
+from stresstyp_db.schema.columns import probability_columns
 from stresstyp_db.store import Store, quoted_name
 
 if TYPE_CHECKING:
@@ -107,7 +108,7 @@ def _children(store: Store, experiment: str, systems: int) -> "Iterator[tuple[in
 
     theory = theory_of(store)
     space = theory.space if isinstance(theory, Parametric) else None
-    chances = "".join(f", {quoted_name(column)}" for column in (space.probability_columns if space else ()))
+    chances = "".join(f", {quoted_name(column)}" for column in (probability_columns(space) if space else ()))
     query = f"""SELECT system_id, coalesce(final_system_id, 0), final_probability {chances} FROM runs
         WHERE experiment = :name ORDER BY system_id"""
     system_of = np.array(store.column("SELECT system_id FROM specifications ORDER BY id"))

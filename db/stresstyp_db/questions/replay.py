@@ -13,6 +13,7 @@ from stresstyp.theories.parameters import Parametric
 from stresstyp.theories.theory import Theory
 from stresstyp_db.questions.lookup import Stored, find_experiment, runs_of
 from stresstyp_db.questions.stored_theory import stored_typology
+from stresstyp_db.schema.columns import probability_columns
 from stresstyp_db.store import Store, quoted_name
 
 CONTINUITY_RUNS = 5
@@ -31,7 +32,7 @@ class Curve(NamedTuple):
 
 def outcome_columns(theory: Theory, made: MadeRuns) -> dict[str, Sequence[object]]:
     """The columns of `runs` that a learner decides. The others follow from these."""
-    names = theory.space.probability_columns if isinstance(theory, Parametric) else ()
+    names = probability_columns(theory.space) if isinstance(theory, Parametric) else ()
     columns: dict[str, Sequence[object]] = {"converged": made.converged, "iterations": made.iterations}
     columns |= zip(names, made.final.chances, strict=False)
     return columns | ({"ranking": made.final.rankings} if made.final.rankings else {})

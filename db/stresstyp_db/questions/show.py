@@ -25,7 +25,7 @@ from stresstyp_db.questions.lookup import (
     typology_experiments,
 )
 from stresstyp_db.questions.rankings.show import ranking_sections
-from stresstyp_db.questions.stored_theory import distances_from, theory_of
+from stresstyp_db.questions.stored_theory import theory_of
 from stresstyp_db.store import Store, quoted_name
 
 NEIGHBOURS = 5
@@ -89,12 +89,30 @@ def _neighbours(store: Store, systems: list[int]) -> Table:
     rows = [
         (system, other, words, store.value("SELECT description FROM systems WHERE id = :id", id=other))
         for system in systems
-        for other, words in heapq.nsmallest(NEIGHBOURS, distances_from(store, system).items(), key=lambda pair: pair[1])
+        for other, words in heapq.nsmallest(
+            NEIGHBOURS, _distances_from(store, system).items(), key=lambda pair: pair[1]
+        )
     ]
     title = (
         f"Nearest systems, by the words of {store.value('SELECT count(*) FROM words'):,} that they stress differently"
     )
     return Table(("system_id", "other_id", "words", "description"), rows, title=title)
+
+
+def _distances_from(store: Store, system_id: int) -> dict[int, int]:
+    """For each other system, how many words it stresses differently.
+
+    A system's codes are one long integer here, which is nearly as quick as NumPy and needs no import.
+    """
+    packed = store.value("SELECT codes FROM stress_codes WHERE system_id = :id", id=system_id)
+    own, low, high = (int.from_bytes(each, "little") for each in (packed, *_lane_masks(len(packed) // 2)))
+    others = store.execute("SELECT system_id, codes FROM stress_codes WHERE system_id <> :id", id=system_id)
+    # A code has 15 bits, so adding `low` to a difference carries into the 16th unless it is 0.
+    return {other: ((int.from_bytes(codes, "little") ^ own) + low & high).bit_count() for other, codes in others}
+
+
+def _lane_masks(words: int) -> tuple[bytes, bytes]:
+    return b"\xff\x7f" * words, b"\x00\x80" * words
 
 
 def _examples(store: Store, theory: Theory, systems: list[int]) -> Table:

@@ -203,6 +203,11 @@ class StoredConstraints(Ranked):
         return whole.without(set(whole.constraints) - set(self.constraints))
 
 
+def stored_form(parse: Parse) -> tuple[str, str, str]:
+    """The columns stress, parse and feet. `stored_parse` reads them back."""
+    return parse.stress, str(parse), json.dumps([parse.feet, parse.extrametrical])
+
+
 @lru_cache(maxsize=50_000)
 def stored_parse(stress: str, structure: str) -> Parse:
     feet, extrametrical = json.loads(structure)

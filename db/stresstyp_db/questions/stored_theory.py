@@ -145,19 +145,3 @@ def stored_typology(store: Store) -> "Typology":
         for old in list(_typologies)[:-KEPT_TYPOLOGIES]:
             _typologies.pop(old, None)
     return typology
-
-
-def distances_from(store: Store, system_id: int) -> dict[int, int]:
-    """For each other system, how many words it stresses differently.
-
-    A system's codes are one long integer here, which is nearly as quick as NumPy and needs no import.
-    """
-    packed = store.value("SELECT codes FROM stress_codes WHERE system_id = :id", id=system_id)
-    own, low, high = (int.from_bytes(each, "little") for each in (packed, *_lane_masks(len(packed) // 2)))
-    others = store.execute("SELECT system_id, codes FROM stress_codes WHERE system_id <> :id", id=system_id)
-    # A code has 15 bits, so adding `low` to a difference carries into the 16th unless it is 0.
-    return {other: ((int.from_bytes(codes, "little") ^ own) + low & high).bit_count() for other, codes in others}
-
-
-def _lane_masks(words: int) -> tuple[bytes, bytes]:
-    return b"\xff\x7f" * words, b"\x00\x80" * words

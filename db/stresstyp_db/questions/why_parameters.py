@@ -15,6 +15,7 @@ from stresstyp_db.questions.findings import EXPLAINED_RIVALS, findings
 from stresstyp_db.questions.lookup import LEARNED, Stored
 from stresstyp_db.questions.replay import replay
 from stresstyp_db.questions.stored_theory import stored_typology, theory_of
+from stresstyp_db.schema.columns import probability_columns
 from stresstyp_db.store import Store, quoted_name
 
 REPLAYED_RUNS = 20
@@ -60,7 +61,7 @@ def _diagnosis(store: Store, stored: Stored, target: int) -> Diagnosis:
     trainer = trainer_for(stored_typology(store), stored.experiment.definition)
     assert isinstance(trainer, ParameterTrainer)
     query = f"""SELECT repeat, converged, final_system_id, final_probability, final_specification_id,
-            {", ".join(map(quoted_name, trainer.space.probability_columns))}
+            {", ".join(map(quoted_name, probability_columns(trainer.space)))}
         FROM runs WHERE experiment = :name AND system_id = :target AND NOT {LEARNED} ORDER BY repeat"""
     failures = [Failure._make((*row[:5], row[5:])) for row in store.rows(query, name=stored.name, target=target)]
     if not failures:

@@ -19,6 +19,7 @@ from stresstyp_db.questions.identify import system_descriptions
 from stresstyp_db.questions.lookup import Stored
 from stresstyp_db.questions.stored_theory import stored_typology
 from stresstyp_db.questions.verdict import percent, tie
+from stresstyp_db.schema.columns import probability_columns
 from stresstyp_db.store import Store, quoted_name
 
 SETS_AT_ONCE = 500
@@ -119,7 +120,7 @@ class Study:
         trainer = trainer_for(self.typology, self.experiment.definition)
         if not isinstance(trainer, ParameterTrainer):
             return self._chances_of_rankings()
-        columns = ["final_specification_id", *map(quoted_name, trainer.space.probability_columns)]
+        columns = ["final_specification_id", *map(quoted_name, probability_columns(trainer.space))]
         query = f"SELECT {', '.join(columns)} FROM data_runs WHERE experiment = :name AND NOT converged"
         finals = np.array(self._store.rows(query, name=self.name), np.float64)
         if self.experiment.learner.independent:

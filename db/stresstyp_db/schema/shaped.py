@@ -10,6 +10,7 @@ from stresstyp.theories.parameters import Parametric
 from stresstyp.theories.ranked import Ranked
 from stresstyp.theories.space import Space
 from stresstyp.theories.theory import Theory
+from stresstyp_db.schema.columns import probability_columns
 from stresstyp_db.schema.experiments import ExperimentRow
 from stresstyp_db.schema.typology import SystemRow
 from stresstyp_db.store import quoted_name
@@ -64,7 +65,7 @@ def _outcome(space: Space, specifications: Table) -> list[SchemaItem]:
         ),
         *(
             _column(column, Float, f"The final probability of {name}={value}")
-            for column, (name, value) in space.probability_columns.items()
+            for column, (name, value) in probability_columns(space).items()
         ),
         CheckConstraint("repeat >= 1 AND converged IN (0, 1) AND iterations >= 1"),
     ]

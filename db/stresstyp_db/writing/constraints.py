@@ -1,17 +1,15 @@
 """Stores what a theory of constraints has: tableaux, rankings and dominations."""
 
-import json
 from collections.abc import Iterator
 from functools import cache
 
 from sqlalchemy import Connection, delete
 
 from stresstyp.ot.dominations import DOMINATES, reduction, write_dominations
-from stresstyp.phonology.feet import Parse
 from stresstyp.theories import benchmark
 from stresstyp.theories.constraints import ConstraintTheory
 from stresstyp.typology.systems import Typology
-from stresstyp_db.questions.stored_constraints import NO_MARKS
+from stresstyp_db.questions.stored_constraints import NO_MARKS, stored_form
 from stresstyp_db.schema import constraints as models
 from stresstyp_db.schema.base import insert_rows
 from stresstyp_db.schema.shaped import shaped_tables
@@ -46,10 +44,8 @@ def store_rankings(connection: Connection, theory: ConstraintTheory, typology: T
 
 
 def _candidates(theory: ConstraintTheory) -> Iterator[tuple[object, ...]]:
-    @cache
-    def written(parse: Parse) -> tuple[str, str, str]:
-        return parse.stress, str(parse), json.dumps([parse.feet, parse.extrametrical])
 
+    written = cache(stored_form)
     winners = zip(*(language.winners for language in theory.languages), strict=True)
     for word_id, (tableau, column) in enumerate(zip(theory.tableaux, winners, strict=True), 1):
         contenders = set().union(*set(column))

@@ -2,6 +2,7 @@
 
 from sqlalchemy import Connection
 
+from stresstyp.ot.dominations import DOMINATES
 from stresstyp.theories.tesar_smolensky import WORDS
 from stresstyp.typology.representability import Analyst
 from stresstyp.typology.systems import Typology
@@ -16,5 +17,5 @@ def store_analyses(connection: Connection, typology: Typology) -> None:
     rows = []
     for system, codes in zip(typology.systems, typology.outputs.codes[:, columns].tolist(), strict=True):
         ranking = analyst.find_ranking([typology.outputs.patterns[code] for code in codes])
-        rows.append((system.id, ranking is not None, ranking and " >> ".join(ranking)))
+        rows.append((system.id, ranking is not None, ranking and DOMINATES.join(ranking)))
     OtAnalysis.insert_rows(connection, rows)

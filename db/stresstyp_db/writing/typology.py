@@ -18,6 +18,7 @@ from stresstyp.theories.theory import Theory
 from stresstyp.typology.contrasts import distances, mirror_images, telling_words
 from stresstyp.typology.descriptions import describe
 from stresstyp.typology.systems import Typology
+from stresstyp_db.questions.stored_constraints import stored_form
 from stresstyp_db.questions.stored_theory import CODE_TYPE, WORDS_IN_A_BLOCK, definition_of
 from stresstyp_db.schema import typology as models
 from stresstyp_db.schema.base import insert_rows
@@ -123,10 +124,7 @@ def store_outputs(connection: Connection, typology: Typology, parses: Parses) ->
     ids[ids >= SURROGATES.start] += len(SURROGATES)
     models.ParseForm.insert_rows(
         connection,
-        (
-            (number, parse.stress, str(parse), json.dumps([parse.feet, parse.extrametrical]))
-            for number, parse in zip(ids.tolist(), parses.parses, strict=True)
-        ),
+        ((number, *stored_form(parse)) for number, parse in zip(ids.tolist(), parses.parses, strict=True)),
     )
     models.Parsing.insert_rows(connection, enumerate(parses.rows.tolist()))
 
