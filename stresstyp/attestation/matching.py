@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from stresstyp.attestation.patterns import OR, Pattern
 from stresstyp.attestation.records import COMPATIBLE, EXACT, WEIGHT_UNSPECIFIED, Language, Miss, sentences
 from stresstyp.attestation.twins import first_twins, heavy_syllable, plain_columns
-from stresstyp.phonology.variation import variants
+from stresstyp.phonology.variation import tells_main_stress, variants
 from stresstyp.phonology.words import MAIN, SECONDARY, word_length
 from stresstyp.theories.theory import PARAMETERS
 from stresstyp.typology.systems import Typology
@@ -40,7 +40,7 @@ class _Codes(dict[str, list[int]]):
         heard = [set(variants(output)) for output in outputs]
         self._numbers = {output: code for code, output in enumerate(outputs)}
         self._tied = [(code, each) for code, each in enumerate(heard) if len(each) > 1]
-        self.ranks_stresses = all(stress.count(MAIN) <= 1 for each in heard for stress in each)
+        self.ranks_stresses = tells_main_stress(outputs)
 
     def __missing__(self, stresses: str) -> list[int]:
         allowed = set((stresses if self.ranks_stresses else stresses.replace(SECONDARY, MAIN)).split(OR))

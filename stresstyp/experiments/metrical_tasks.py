@@ -11,7 +11,7 @@ from stresstyp.experiments.ranking_tasks import OvertTableaux, RankingTask
 from stresstyp.learners.kernels.compiled import Floats, Integers
 from stresstyp.phonology.outputs import Outputs
 from stresstyp.phonology.variation import variants
-from stresstyp.phonology.words import MAIN, SECONDARY, main_stress_only
+from stresstyp.phonology.words import main_stress_only
 from stresstyp.theories.constraints import MAX_CANDIDATES
 from stresstyp.theories.ranked import MetricalTableau, Ranked, Reading
 
@@ -76,12 +76,8 @@ lexicon_of = lru_cache(maxsize=2)(Lexicon)
 
 
 def as_seen(theory: Ranked, data: WordList, reading: Reading) -> WordList:
-    """A word list in the theory's own syllables and, if it tells no main stress apart, with every stress as 1."""
-    level = any(stress.count(MAIN) > 1 for stress in theory.tableaux[-1].stresses)
-    return [
-        (theory.read(word, reading), stress.replace(SECONDARY, MAIN) if level else stress, count)
-        for word, stress, count in data
-    ]
+    """A word list in the theory's own syllables."""
+    return [(theory.read(word, reading), stress, count) for word, stress, count in data]
 
 
 def best_reading(theory: Ranked, data: WordList, primary_only: bool) -> Reading:

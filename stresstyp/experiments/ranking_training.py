@@ -17,7 +17,8 @@ from stresstyp.experiments.targets import SystemTarget, Target
 from stresstyp.experiments.training import Finals, Trainer, learner_module
 from stresstyp.learners.kernels.compiled import Floats, Integers, Seeds
 from stresstyp.ot.dominations import DOMINATES
-from stresstyp.phonology.words import TYPOLOGY_LENGTH, word_length
+from stresstyp.phonology.variation import tells_main_stress
+from stresstyp.phonology.words import MAIN, SECONDARY, TYPOLOGY_LENGTH, word_length
 from stresstyp.theories import tesar_smolensky
 from stresstyp.theories.ranked import Ranked
 from stresstyp.theories.theory import CONSTRAINTS
@@ -61,6 +62,8 @@ class RankingTrainer(Trainer):
         short = set(self._short_enough({word for word, _, _ in data}))
         self._heard = np.array([word in short for word, _, _ in data])
         data = list(compress(data, self._heard))
+        if not tells_main_stress(self.typology.outputs.patterns):
+            data = [(word, stress.replace(SECONDARY, MAIN), count) for word, stress, count in data]
         reading = best_reading(self.theory, data, primary_only)
         for syllable in (each for each in reading if len(self.theory.counts_as[each]) > 1):
             self.notes.append(

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from stresstyp.phonology.feet import Parse
+from stresstyp.phonology.words import MAIN, SECONDARY
 
 VARIES = "~"
 
@@ -14,6 +15,12 @@ def varying(outputs: Iterable[str]) -> str:
 def variants(stress: str) -> list[str]:
     """The stresses that are heard: one, unless the word varies."""
     return stress.split(VARIES)
+
+
+def tells_main_stress(outputs: Iterable[str]) -> bool:
+    """False for the outputs of a theory that, like nGX, writes 1 for every stress."""
+    stresses = [stress for output in outputs for stress in variants(output)]
+    return any(SECONDARY in stress for stress in stresses) or all(stress.count(MAIN) <= 1 for stress in stresses)
 
 
 class Tie(Parse):

@@ -102,7 +102,7 @@ class Ranked(Theory):
 
     @cached_property
     def has_one_main(self) -> bool:
-        """False if, like nGX, it writes 1 for every stress."""
+        """Whether every output has exactly one main stress."""
         return all(each.parse.stress.count(MAIN) == 1 for word in self.words for each in self.contenders(word))
 
     @cached_property

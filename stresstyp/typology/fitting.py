@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from stresstyp.errors import StresstypError, named
 from stresstyp.phonology.outputs import Outputs
-from stresstyp.phonology.variation import variants
+from stresstyp.phonology.variation import tells_main_stress, variants
 from stresstyp.phonology.words import MAIN, SECONDARY, main_stress_only, word_length
 from stresstyp.progress import report_progress
 from stresstyp.theories.ranked import Ranked, Reading
@@ -39,9 +39,7 @@ class Predictions:
         self.completed = completed or CompletedOutputs()
         self.typology, self.primary_only, self.reading = typology, primary_only, reading or {}
         self._known, self._columns = typology.outputs, typology.columns
-        self.has_main_stress = not isinstance(typology.theory, Ranked) or all(
-            stress.count(MAIN) == 1 for pattern in typology.outputs.patterns for stress in variants(pattern)
-        )
+        self.has_main_stress = tells_main_stress(typology.outputs.patterns)
         if primary_only and not self.has_main_stress:
             raise StresstypError(f"This theory tells no main stress apart, so leave out {named('primary_only')}.")
 

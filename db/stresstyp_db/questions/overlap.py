@@ -6,7 +6,7 @@ from operator import itemgetter
 from typing import Any
 
 from stresstyp.attestation.records import ATTESTING
-from stresstyp.phonology.variation import variants, varying
+from stresstyp.phonology.variation import tells_main_stress, variants, varying
 from stresstyp.phonology.words import MAIN, SECONDARY
 from stresstyp_db.answers import Table, counted
 from stresstyp_db.questions.coverage import Attested, amount
@@ -76,7 +76,7 @@ def _behaviours(
     query = "SELECT stress FROM parse_forms ORDER BY id"
     stresses = {theory: list(dict.fromkeys(store.column(query))) for theory, store in stores.items()}
     notes = []
-    if any(each.count(MAIN) > 1 for own in stresses.values() for stress in own for each in variants(stress)):
+    if not all(map(tells_main_stress, stresses.values())):
         stresses = {t: [varying(variants(s.replace(SECONDARY, MAIN))) for s in own] for t, own in stresses.items()}
         notes.append("One of them does not tell main from secondary stress, so the two count alike here.")
     numbers: dict[str, int] = {}
