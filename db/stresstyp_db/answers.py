@@ -64,6 +64,22 @@ class Table:
         return pd.DataFrame(self.rows, columns=list(self.columns))
 
 
+class TableauTable(Table):
+    """A tableau. `constraints` are the columns that hold violations."""
+
+    def __init__(
+        self,
+        columns: Sequence[str],
+        rows: Iterable[Sequence[Any]],
+        notes: Iterable[str] = (),
+        title: str = "",
+        *,
+        constraints: Sequence[str],
+    ) -> None:
+        super().__init__(columns, rows, notes, title)
+        self.constraints = constraints
+
+
 class LazyTable(Table):
     """Rows that are made only when they are read, since they may be millions."""
 

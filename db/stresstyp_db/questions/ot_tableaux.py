@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from stresstyp.errors import StresstypError, named
 from stresstyp.ot.dominations import strata
 from stresstyp.ot.settings import MAXENT, RANKING_MODELS, ModelSettings
-from stresstyp_db.answers import Answer, Table
+from stresstyp_db.answers import Answer, Table, TableauTable
 from stresstyp_db.declarations import Option, listed, question
 from stresstyp_db.files import replacing
 from stresstyp_db.questions.ot_options import (
@@ -111,4 +111,5 @@ def _weighted(tableaux: "Tableaux", order: list[int], values: "Amounts", setting
             )
             for name, row in zip(tableau.candidates, tableau.violations, strict=True)
         )
-        yield Table(("candidate", *names, "harmony", "probability"), rows, title=tableau.input)
+        columns = ("candidate", *names, "harmony", "probability")
+        yield TableauTable(columns, rows, title=tableau.input, constraints=names)

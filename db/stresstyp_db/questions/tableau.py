@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from stresstyp_db.answers import Table
+from stresstyp_db.answers import Table, TableauTable
 
 Item = TypeVar("Item")
 
@@ -42,7 +42,8 @@ def tableau_table(
     )
     # A constraint may have the name of one of the first two columns.
     labels = [name + "_" * (name in ranking) for name in ("winner", "candidate")]
-    return Table((*labels, *(ranking[c] for c in columns)), rows, notes, title)
+    names = [ranking[c] for c in columns]
+    return TableauTable((*labels, *names), rows, notes, title, constraints=names)
 
 
 def _closest(by_harmony: list[int], fatal: list[int | None], rivals: int) -> list[int]:

@@ -5,8 +5,9 @@ import subprocess
 
 import pytest
 
-from stresstyp_db.answers import Table
+from stresstyp_db.answers import Answer, Table
 from stresstyp_db.presentation.formats import Format, write_text
+from stresstyp_db.questions.tableau import tableau_table
 
 COMMANDS = [
     ["report"],
@@ -68,13 +69,26 @@ def test_a_table_in_parts_loses_no_cell():
     assert set(re.findall(r"r\d+c\d+x", text)) == {cell for row in cells for cell in row}
 
 
+def wide_tableau():
+    names = [f"Agree(back,nonlocal){number}" for number in range(10)]
+    return tableau_table(names, ["\u03c3(\u03c3\u0301\u03c3)", "pa.ti"], [[0] * 10, [1] * 10], "pat")
+
+
+def test_a_wide_tableau_stays_in_one_piece():
+    text = latex(wide_tableau())
+    assert text.count(r"\begin{tabular}") == 1
+    assert "Candidate & C1 & C2 &" in text
+    assert "C10: Agree(back,nonlocal)9." in text.replace(r"\allowbreak{}", "")
+
+
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 @pytest.mark.parametrize("points", [10, 11, 12])
 def test_tables_compile_and_fit_the_page(points, printed, tmp_path):
     assert all(printed.values())
     odd = [latex(Table((text[:60], "n", "again"), [(text, 1, text)] * 2, [text[:300]], text[:60])) for text in ODD_TEXT]
     long = latex(Table(("n",), zip(range(2500)), title="More floats than LaTeX can keep waiting"))
-    body = "\n\\clearpage\n".join([*printed.values(), *odd, long, latex(Table(("none",), [], title="Empty"))])
+    many = latex(Answer({f"tableau{number}": wide_tableau() for number in range(150)}))
+    body = "\n\\clearpage\n".join([*printed.values(), *odd, long, many, latex(Table(("none",), [], title="Empty"))])
     source = f"\\documentclass[{points}pt]{{article}}\n\\begin{{document}}\n{body}\n\\end{{document}}\n"
     (tmp_path / "t.tex").write_text(source, "utf-8")
     done = subprocess.run(["pdflatex", "-halt-on-error", "t.tex"], cwd=tmp_path, input=b"", capture_output=True)

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable
 from enum import StrEnum
+from itertools import count
 from pathlib import Path
 from typing import TextIO
 
@@ -58,6 +59,7 @@ def write_text(result: Table | Answer, chosen: Format, out: TextIO, width: int =
     sections = result.sections if isinstance(result, Answer) else {"": result}
     if isinstance(result, Answer) and result.hides_empty:
         sections = {name: table for name, table in sections.items() if table.rows}
+    floats = count(1)
     for position, (name, table) in enumerate(sections.items()):
         title = table.title or name.replace("_", " ").capitalize()
         out.write("\n" if position else "")
@@ -68,7 +70,7 @@ def write_text(result: Table | Answer, chosen: Format, out: TextIO, width: int =
         elif chosen is Format.LATEX:
             from stresstyp_db.presentation.formats.latex import write_latex
 
-            write_latex(table, title, name, out)
+            write_latex(table, title, name, out, floats)
         else:
             out.write(f"# {name}\n" if name else "")
             data.write_separated(table, "," if chosen is Format.CSV else "\t", out)

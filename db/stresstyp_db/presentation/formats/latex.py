@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple, TextIO
 
-from stresstyp_db.answers import Table
+from stresstyp_db.answers import Table, TableauTable
 from stresstyp_db.presentation.formats.documents import Column, blocks, displayed
 from stresstyp_db.presentation.formats.latex_text import escaped, width
 
@@ -18,6 +18,7 @@ PAGE_LINES = 38
 CAPTION_CHARACTERS_IN_A_LINE = 62
 LONGEST_CAPTION_WORD = 10.0
 TALLEST_ROW = 20
+MOST_WAITING_FLOATS = 8
 GAP = 0.7
 NARROWEST_WRAPPED = 5.0
 COMFORTABLE_WRAPPED = 12.0
@@ -47,9 +48,13 @@ def heading(name: str) -> str:
     return text[0].upper() + text[1:]
 
 
-def write_latex(table: Table, title: str, label: str, out: TextIO) -> None:
-    """With a title or experiments to name, floats whose caption carries the notes. Otherwise bare tabulars."""
+def write_latex(table: Table, title: str, label: str, out: TextIO, floats: Iterator[int]) -> None:
+    """With a title or experiments to name, floats whose caption carries the notes. Otherwise bare tabulars.
+
+    `floats` counts the floats of the whole output, from 1.
+    """
     title = title or ("Results" if table.coverage else "")
+    table = _numbered(table) if title else table
     caption = " ".join([f"{title.removesuffix('.')}.", *table.coverage, *_with_headings(table)]) if title else ""
     parts = (part for block in blocks(table) for part in _parts(displayed(block), caption))
     for position, (size, tabular) in enumerate(parts):
@@ -57,8 +62,7 @@ def write_latex(table: Table, title: str, label: str, out: TextIO) -> None:
         if not title:
             out.write("\n\\medskip\n" * bool(position) + f"\\noindent{{{body}}}\n")
             continue
-        # LaTeX can keep only so many floats waiting.
-        out.write("\\clearpage\n" * (position % 8 == 7) + "\\begin{table}[htbp]\n\\centering\n")
+        out.write("\\clearpage\n" * (next(floats) % MOST_WAITING_FLOATS == 0) + "\\begin{table}[htbp]\n\\centering\n")
         if position:
             out.write(
                 f"\\addtocounter{{table}}{{-1}}\\caption[]{{{_breakable(title, LONGEST_CAPTION_WORD)}, continued.}}\n"
@@ -67,6 +71,17 @@ def write_latex(table: Table, title: str, label: str, out: TextIO) -> None:
             out.write(f"\\caption[{{{escaped(title)}}}]{{{_breakable(caption, LONGEST_CAPTION_WORD)}}}\n")
             out.write(f"\\label{{tab:{re.sub('[^A-Za-z0-9_-]', '-', label)}}}\n" if label else "")
         out.write(f"\\smallskip{body}\n\\end{{table}}\n")
+
+
+def _numbered(table: Table) -> Table:
+    """A tableau is read across, so where it would be cut into parts, its constraints are numbered, with a key."""
+    if not isinstance(table, TableauTable) or len(_panels(displayed(table))) == 1:
+        return table
+    numbers = {name: f"C{number}" for number, name in enumerate(table.constraints, 1)}
+    key = "; ".join(f"{number}: {name}" for name, number in numbers.items()) + "."
+    if len(key) > PAGE_LINES * CAPTION_CHARACTERS_IN_A_LINE / 3:
+        return table
+    return Table([numbers.get(name, name) for name in table.columns], table.rows, [key, *table.notes])
 
 
 def _with_headings(table: Table) -> list[str]:
