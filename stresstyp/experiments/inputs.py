@@ -47,7 +47,8 @@ def _weighted_shares(by_syllable: str | None, by_length: str | None, words: tupl
     if by_length:
         lengths = _parse_pairs(by_length, "length", LENGTHS)
         if lacking := [length for length in lengths if length not in within]:
-            raise StresstypError(f"The theory has no words of length {lacking[0]}.", "length_weights")
+            only = ", ".join(sorted(within, key=int))
+            raise StresstypError(f"The theory has no words of length {lacking[0]}, only {only}.", "length_weights")
     for length, shares in within.items():
         if not any(shares.values()):
             lengths.pop(length, None)

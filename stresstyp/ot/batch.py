@@ -16,6 +16,7 @@ from stresstyp.ot.weighting import MAX_ITERATIONS, Likelihood, Prior, climb
 
 RANDOM_START = 10.0
 """Runs after the first start from values drawn uniformly between 0 and this."""
+_NEVER = 1e-9
 _STALLED = 1e-5
 """A fit that can take no further step has finished only if it is no steeper than this."""
 _SAME_COST = 1e-7
@@ -76,8 +77,18 @@ class BatchLearner(ABC):
 
     def _grammar(self, repeat: int, values: Floats, generated: Floats, unbounded: np.ndarray) -> LearnedGrammar:
         mismatch = self._stack.mismatch(generated)
-        status: Status = "unbounded" if unbounded.any() else "misfit" if mismatch > POOR_FIT else "settled"
+        status: Status = "unbounded" if unbounded.any() else self._judge(generated, mismatch)
         return LearnedGrammar(repeat, status, values, self._names(unbounded), generated, mismatch, values, np.arange(0))
+
+    def _judge(self, generated: Floats, mismatch: float) -> Status:
+        """With few tokens an input, as in a wug test, even the true grammar misses by much."""
+        stack = self._stack
+        if mismatch <= POOR_FIT:
+            return "settled"
+        if not stack.has_counts or (stack.of_forms(generated)[stack.frequencies > 0] < _NEVER).any():
+            return "misfit"
+        expected, deviation = stack.sampling_mismatch(generated)
+        return "undecided" if mismatch <= expected + 2 * deviation + _NEVER else "misfit"
 
     def _names(self, chosen: np.ndarray) -> tuple[str, ...]:
         return tuple(self.tableaux.constraints[constraint] for constraint in np.flatnonzero(chosen))

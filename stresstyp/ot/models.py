@@ -17,7 +17,6 @@ from stresstyp.ot.tableaux import Amounts, Grammar, Tableau, Tableaux
 
 MAX_FOLDED_TOKENS = 999_999_999
 _RULED_OUT = 1e-15
-_SAMPLES = 50
 
 
 def make_learner(tableaux: Tableaux, settings: ModelSettings) -> GradualLearner | BatchLearner:
@@ -55,13 +54,6 @@ class LearnedModel:
         return Grammar(
             self.tableaux.constraints, values, settings.model, strategy, settings.noise if settings.gradual else None
         )
-
-    def sampling_mismatch(self) -> float:
-        """The mismatch to be expected if this very grammar had produced the counts."""
-        stack = self.tableaux.stack
-        tokens, chances = stack.input_tokens.round().astype(np.int64), stack.of_forms(self.generated).clip(0, 1)
-        drawn = np.random.default_rng(0).binomial(tokens, chances, (_SAMPLES, len(tokens)))
-        return float(np.abs(drawn - tokens * chances).sum() / (2 * _SAMPLES * stack.frequencies.sum()))
 
     def status_of(self, *constraints: int) -> Status:
         """The status as it bears on these constraints: where the data are fitted, only some may be on the move."""

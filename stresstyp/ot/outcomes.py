@@ -9,7 +9,7 @@ from stresstyp.ot.tableaux import Amounts, Numbers
 
 POOR_FIT = 0.10
 
-Status = Literal["settled", "drifting", "unbounded", "unfinished", "misfit", "diverged"]
+Status = Literal["settled", "drifting", "unbounded", "undecided", "unfinished", "misfit", "diverged"]
 """From best to worst."""
 
 

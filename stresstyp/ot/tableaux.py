@@ -23,6 +23,7 @@ MAX_CELLS = 5_000_000
 MAX_MARKS = int(np.iinfo(np.int16).max)
 MAX_VIOLATIONS = 1e9
 MAX_FREQUENCY = 1e15
+_SAMPLES = 50
 
 
 class Tableau(NamedTuple):
@@ -81,6 +82,15 @@ class Stack(NamedTuple):
         """The share of tokens that would have to change for the candidates' chances to give the observed forms."""
         misplaced = np.abs(self.of_forms(generated) * self.input_tokens - self.frequencies).sum() / 2
         return float(misplaced / self.frequencies.sum())
+
+    def sampling_mismatch(self, generated: Amounts) -> tuple[float, float]:
+        """The mean mismatch if these very chances had produced the counts, and a bound on its standard deviation."""
+        tokens, chances = self.input_tokens.round().astype(np.int64), self.of_forms(generated).clip(0, 1)
+        drawn = np.random.default_rng(0).binomial(tokens, chances, (_SAMPLES, len(tokens)))
+        misses = np.abs(drawn - tokens * chances) / (2 * self.frequencies.sum())
+        # Inputs are independent. An input's forms are not, and vary at most as much as if they moved together.
+        deviations = np.bincount(self.form_inputs, misses.std(axis=0))
+        return float(misses.mean(axis=0).sum()), float(np.linalg.norm(deviations))
 
 
 @dataclass(frozen=True)

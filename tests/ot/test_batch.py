@@ -140,3 +140,19 @@ def test_hidden_structure_is_fitted_from_several_starts():
     tableaux = replace(tableaux, tableaux=(tableaux.tableaux[0]._replace(overt=tuple("aab")),))
     assert maxent(tableaux, runs=1).best.mismatch == pytest.approx(0.9 - 2 / 3)
     assert maxent(tableaux, runs=None).best.mismatch == pytest.approx(0, abs=1e-6)
+
+
+def test_the_true_grammar_is_no_misfit_on_one_token_an_input():
+    random = np.random.default_rng(0)
+    sizes = random.integers(0, 4, 400)
+    applied = random.random(400) < special.expit(1.5 - sizes)
+    wugs = make_tableaux(*([(1 - rule, [1, 0]), (rule, [0, size])] for size, rule in zip(sizes, applied, strict=True)))
+    model = maxent(wugs)
+    assert model.best.mismatch > 0.3
+    assert model.status == "undecided"
+
+
+@pytest.mark.parametrize(("tokens", "status"), [(1, "undecided"), (25, "misfit"), (0.25, "misfit")])
+def test_a_miss_beyond_sampling_is_a_misfit(tokens, status):
+    tables = ([(share * tokens, [1, 0]), ((4 - share) * tokens, [0, 1])] for share in (1, 3))
+    assert maxent(make_tableaux(*tables)).status == status

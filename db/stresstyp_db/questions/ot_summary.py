@@ -24,6 +24,8 @@ _VERDICTS: dict[Status, str] = {
 }
 _BATCH_VERDICTS: dict[Status, str] = {
     "settled": "reached an optimum",
+    "undecided": "reached an optimum, and misses the data by no more than a sample this small would. But if the "
+    "frequencies only mark winners, the constraints do not suffice",
     "unfinished": f"stopped short of an optimum. A prior, through {named('sigma')}, should help",
     "misfit": "reached an optimum that does not generate the data. The constraints may not suffice",
 }
@@ -58,10 +60,9 @@ def verdicts(model: LearnedModel) -> list[str]:
         notes += [f"Try {named('rule')} calibrated, or, if the data have no variation, ot rank."] * (
             settings.rule == "symmetric"
         )
-    if not settings.gradual and model.best.mismatch > POOR_FIT and model.tableaux.stack.has_counts:
-        notes.append(
-            f"If the frequencies are samples, chance alone would make them miss by {model.sampling_mismatch():.0%}."
-        )
+    if model.status in ("undecided", "misfit") and model.tableaux.stack.has_counts:
+        expected, _ = model.tableaux.stack.sampling_mismatch(model.generated)
+        notes.append(f"If the frequencies are samples, chance alone would make them miss by {expected:.0%}.")
     if model.tableaux.hidden and model.best.mismatch > (POOR_FIT if settings.gradual else POOR_FIT / 10):
         other = f", or {named('parsing')} eip" * (settings.gradual and settings.parsing != "eip")
         notes.append(f"With hidden structure a learner can be trapped. Try more {named('runs')}{other}.")

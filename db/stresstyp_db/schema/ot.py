@@ -75,7 +75,7 @@ class OtRun(Base):
         "Its number among the runs with these settings, from 1; for maxent and luce, the best start"
     )
     status: Mapped[str] = column(
-        "settled, drifting, unbounded, unfinished, misfit, or diverged, which is no grammar at all"
+        "settled, drifting, unbounded, undecided, unfinished, misfit, or diverged, which is no grammar at all"
     )
     mismatch: Mapped[float] = column("The share of tokens by which the generated frequencies miss the observed")
     version: Mapped[str] = column("The version of stresstyp that made it")
