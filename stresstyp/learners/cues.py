@@ -69,7 +69,9 @@ class CuedData:
 
     def _find_having(self, cue: Cue, spec: Specification) -> Booleans:
         forms, numbers = self._forms(spec.qs, spec.cvc)
-        return np.fromiter(starmap(_verdicts(cue, spec), forms), np.bool_)[numbers]
+        # Once the words are weighed, these two settings make no difference.
+        verdicts = _verdicts(cue, spec._replace(qs="on", cvc="heavy"))
+        return np.fromiter(starmap(verdicts, forms), np.bool_)[numbers]
 
 
 # With noise, every system has the same stressed words.

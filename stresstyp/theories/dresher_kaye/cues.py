@@ -39,8 +39,12 @@ class Word(NamedTuple):
 
 
 def analyse(weights: str, stress: str, spec: Specification) -> Word:
-    stressed = frozenset(syllable for syllable, digit in enumerate(stress) if digit != UNSTRESSED)
-    return Word(weights, stress.index(MAIN), stressed, *_structure(weights, spec))
+    return Word(weights, stress.index(MAIN), _stressed(stress), *_structure(weights, spec))
+
+
+@lru_cache(maxsize=2**12)
+def _stressed(stress: str) -> frozenset[int]:
+    return frozenset(syllable for syllable, digit in enumerate(stress) if digit != UNSTRESSED)
 
 
 @lru_cache(maxsize=2**15)
