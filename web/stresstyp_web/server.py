@@ -1,6 +1,7 @@
 """Checks the database, takes the port, and serves."""
 
 import errno
+import gc
 import logging
 import socket
 from contextlib import suppress
@@ -44,6 +45,8 @@ def serve(path: Path, host: str, port: int, limits: Limits) -> None:
             _check(theories[name], name)
         if not local:
             log.warning("There is no password: whoever can reach this address can read all of what is served.")
+        # A page of thousands of systems sets off the collector, which need not go through the libraries each time.
+        gc.freeze()
         _Server(uvicorn.Config(app, log_level="warning", server_header=False, ws="none")).run([listener])
 
 

@@ -15,7 +15,7 @@ from stresstyp_web.pages.visit import Visit
 from stresstyp_web.site import THEORY, Site
 
 PAGES: dict[str, Callable[[Visit], Response]] = {
-    **TOPICS,
+    **{path: topic.page for path, topic in TOPICS.items()},
     "/": systems.systems_page,
     "/systems": systems.systems_page,
     "/systems/{system}": system.system_page,

@@ -1,6 +1,6 @@
 """Pages that are made from a question's declaration alone: a form, and the answer's tables. One record each."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from fastapi import Response
@@ -27,7 +27,7 @@ class Topic(NamedTuple):
     """Whether the question's own limits on rows apply. Otherwise the page cuts long tables, and links to the rest."""
     template: str = "topic.html"
 
-    def __call__(self, visit: Visit) -> Response:
+    def page(self, visit: Visit) -> Response:
         parameters = [each for each in ENDPOINTS[self.question].parameters if each.name not in visit.in_path]
         needs = self.fields or {
             each.name: each.required for each in parameters if self.abridged or not each.option.on_screen
@@ -44,7 +44,7 @@ class Topic(NamedTuple):
         return visit.render(self.template, topic=self, title=title, controls=visit.controls(in_form), missing=missing)
 
 
-TOPICS: dict[str, Callable[[Visit], Response]] = {
+TOPICS = {
     "/diff": Topic(
         "diff",
         "What separates two systems",

@@ -90,10 +90,11 @@ class Visit:
         result, sort, single = arranged(asked.result, view.get("section")), view.get("sort"), None
         if isinstance(result, Table):
             # Forms and links keep the sort, so its column may have gone with a filter. That is no mistake.
-            lost = sort is not None and not {sort, sort.removeprefix("-")} & set(result.columns)
+            column = (sort or "").removeprefix("-")
+            lost = sort is not None and {sort, column}.isdisjoint(result.columns)
             single = paged(sorted_by(result, None if lost else sort), view.get("page", 1))
             if lost:
-                single.table.notes.append(f"There is no column '{sort.removeprefix('-')}' here to sort by.")
+                single.table.notes.append(f"There is no column '{column}' here to sort by.")
                 sort = None
                 del self.typed["sort"]
         self.show(asked=asked, single=single, section=view.get("section"), sort=sort)
