@@ -10,7 +10,7 @@ from typing import Any
 from stresstyp.errors import StresstypError, at_fault, named
 from stresstyp.experiments.inputs import Inputs
 from stresstyp.experiments.settings import NOISE, SEED
-from stresstyp.learners import PAPER_LEARNERS, Learner, find_learner, naive_learner
+from stresstyp.learners import BATCH, PAPER_LEARNERS, Learner, find_learner, naive_learner
 from stresstyp.theories.parameters import Parametric
 from stresstyp.theories.space import Chances
 from stresstyp.theories.theory import PARAMETERS, Theory
@@ -44,7 +44,7 @@ class Experiment:
         for name in settings.keys() - found.defaults.keys():
             raise StresstypError(f"{found.name} has no setting {named(name)}.")
         values = {each.name: each.checked(settings.get(each.name, default)) for each, default in found.settings.items()}
-        if "batch" in values:
+        if BATCH in found.settings:
             found = naive_learner(int(values["batch"]))
         inputs = (inputs or Inputs())._replace(noise=NOISE.checked(noise) + 0.0)
         if inputs.data and inputs.noise:

@@ -29,7 +29,7 @@ _IMPOSSIBLE = -2
 
 
 class RankingTrainer(Trainer):
-    """On a theory of parameters the learners are guests: they bring Tesar & Smolensky's constraints and words."""
+    """On a theory of parameters the learners bring Tesar & Smolensky's constraints and words."""
 
     kind = CONSTRAINTS
 
@@ -149,7 +149,7 @@ class RankingTrainer(Trainer):
         return systems
 
     def final_systems(self, target: Target, grammars: Floats) -> list[int | None]:
-        """A guest's words may leave several systems. Then it is the target, or else the one of most P-volume."""
+        """Several systems of parameters may agree on the words. Then it is the target, or that of most P-volume."""
         found: list[int | None] = []
         for outputs in self.grammar.outputs(self.lexicon.tableaux, grammars)[:, : len(self.theory.words)]:
             systems = self._systems.get(outputs.tobytes(), [])

@@ -51,7 +51,7 @@ class Learner(NamedTuple):
             f"Its learners are {', '.join(suitable)}."
         )
 
-    def is_guest_of(self, theory: Theory) -> bool:
+    def brings_constraints_to(self, theory: Theory) -> bool:
         """Whether it learns the theory's systems with Tesar & Smolensky's constraints, on their words."""
         return self.kind_on(theory) != theory.kind
 

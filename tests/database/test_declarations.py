@@ -14,6 +14,7 @@ from fastapi.testclient import TestClient
 import stresstyp.learners
 from stresstyp import StresstypError
 from stresstyp.errors import named
+from stresstyp.experiments.experiment import Experiment
 from stresstyp.experiments.settings import MAX_ITERATIONS, Setting
 from stresstyp.learners import LEARNERS, Learner
 from stresstyp.theories.theory import PARAMETERS
@@ -164,3 +165,9 @@ def test_reading_every_declaration_imports_nothing_heavy():
     lines = subprocess.run(arguments, capture_output=True, text=True, check=True).stderr.splitlines()
     heavy = {"numba", "numpy", "pandas", "scipy", "sqlalchemy", "matplotlib", "pyarrow", "duckdb", "pydantic"}
     assert {line.rpartition("|")[2].strip() for line in lines}.isdisjoint(heavy)
+
+
+def test_a_learner_may_have_a_setting_named_like_anothers(registering):
+    settings = {MAX_ITERATIONS: 10_000, Setting("batch", "Data heard between updates.", 1, 9): 1}
+    registering(LEARNERS, "plodder", Learner("plodder", {PARAMETERS: "plodder"}, "It takes its time.", settings))
+    assert Experiment.of("plodder", batch=3).default_name == "plodder-batch3"

@@ -69,7 +69,7 @@ def evolve(
 
 
 def obstacle_to_evolving(store: Store, stored: Stored) -> str | None:
-    if stored.experiment.learner.is_guest_of(theory_of(store)):
+    if stored.experiment.learner.brings_constraints_to(theory_of(store)):
         return (
             f"{stored.name} learns rankings, which do not cover this theory's typology. "
             "Run it on a theory of constraints, such as tesar-smolensky."

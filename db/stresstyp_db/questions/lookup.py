@@ -199,7 +199,7 @@ def coverage_notes(store: Store, stored: Stored, scored: dict[int, Score]) -> li
             f"Of the {converged:,} runs of {stored.name} that converged, {converged - learned:,} ended on another "
             "system or on none, as its input does not single out the target. They count as not learned."
         )
-    if stored.experiment.learner.is_guest_of(theory_of(store)):
+    if stored.experiment.learner.brings_constraints_to(theory_of(store)):
         from stresstyp.theories.tesar_smolensky import CAVEAT, WORDS
 
         notes.append(f"{CAVEAT} By default they run only on systems that have an OT analysis.")

@@ -17,6 +17,8 @@ from stresstyp_db.schema.columns import probability_columns
 from stresstyp_db.store import Store, quoted_name
 
 CONTINUITY_RUNS = 5
+REPLAYED_RUNS = 20
+"""The most failed runs whose history a diagnosis looks at."""
 
 
 class Curve(NamedTuple):

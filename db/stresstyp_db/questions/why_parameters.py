@@ -13,12 +13,11 @@ from stresstyp.theories.theory import Differences
 from stresstyp_db.answers import Table, counted
 from stresstyp_db.questions.findings import EXPLAINED_RIVALS, findings
 from stresstyp_db.questions.lookup import LEARNED, Stored
-from stresstyp_db.questions.replay import replay
+from stresstyp_db.questions.replay import REPLAYED_RUNS, replay
 from stresstyp_db.questions.stored_theory import stored_typology, theory_of
 from stresstyp_db.schema.columns import probability_columns
 from stresstyp_db.store import Store, quoted_name
 
-REPLAYED_RUNS = 20
 RIVAL_COLUMNS = ("system_id", "runs", "settled", "stuck", "probability", "wrong_words", "wrong_share", "description")
 RIVAL_NOTE = (
     f"runs counts the failed runs in which the system was likeliest, settled those that gave it {HELD} or more, and "

@@ -19,11 +19,10 @@ from stresstyp.phonology.words import word_length
 from stresstyp_db.answers import Table, counted
 from stresstyp_db.questions.findings import EXPLAINED_RIVALS, cannot_tell, errs_on
 from stresstyp_db.questions.lookup import LEARNED, Stored
-from stresstyp_db.questions.replay import replay
+from stresstyp_db.questions.replay import REPLAYED_RUNS, replay
 from stresstyp_db.questions.stored_theory import stored_typology
 from stresstyp_db.store import Store
 
-REPLAYED_RUNS = 20
 EXPLAINED_DOMINATIONS = 3
 
 NO_SYSTEM = "no system of the theory"
@@ -40,7 +39,7 @@ class Rival(NamedTuple):
     description: str
 
 
-def explain(store: Store, stored: Stored, target: int, words: int) -> tuple[list[str], dict[str, Table]]:
+def explain(store: Store, stored: Stored, target: int, words: int | None) -> tuple[list[str], dict[str, Table]]:
     """Findings, and the tables behind them."""
     trainer = trainer_for(stored_typology(store), stored.experiment.definition)
     assert isinstance(trainer, RankingTrainer)

@@ -14,7 +14,14 @@ from stresstyp_db.store import Store, quoted_name
 from stresstyp_db.writing.bundled_sources import load_bundled
 from stresstyp_db.writing.glossary import store_glossary
 from stresstyp_db.writing.ot_analyses import store_analyses
-from stresstyp_db.writing.typology import digest_of, shape_tables, store_outputs, store_systems, store_theory
+from stresstyp_db.writing.typology import (
+    BEYOND_THE_DIGEST,
+    digest_of,
+    shape_tables,
+    store_outputs,
+    store_systems,
+    store_theory,
+)
 from stresstyp_migrations.upgrade import upgrade
 
 USERS_WORK = {
@@ -40,9 +47,7 @@ def create(store: Store, name: str, theory: Theory, replace: bool = False) -> li
     typology, notes = Typology.from_parses(theory, parses), []
     with store.writing(create=True, foreign_keys=False) as connection:
         if held:
-            # Runs on other words than the stored ones depend on more than the digest covers.
-            beyond = _count(connection, "SELECT count(*) FROM experiments WHERE input IN ('frequencies', 'data')")
-            if held[1] == digest_of(theory, parses) and (same_source or not beyond):
+            if held[1] == digest_of(theory, parses) and (same_source or not _count(connection, BEYOND_THE_DIGEST)):
                 store_theory(connection, name, theory, parses)
                 store_glossary(connection, theory)
                 return ["The theory gives the same outputs as before, so all that is stored was kept."]

@@ -85,7 +85,7 @@ def _commands(store: Store) -> Iterator[str]:
         for runs, systems in sorted(by_runs.items()):
             # More runs of a system include the fewer. But a learner of rankings skips some systems unless named.
             covered = sum(len(others) for more, others in by_runs.items() if more >= runs)
-            is_all = covered == everything and not experiment.learner.is_guest_of(theory_of(store))
+            is_all = covered == everything and not experiment.learner.brings_constraints_to(theory_of(store))
             chosen = [] if is_all else ["--system", ",".join(map(str, systems))]
             yield shlex.join([*start, "--runs", str(runs), *chosen])
 

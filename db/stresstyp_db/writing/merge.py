@@ -56,11 +56,11 @@ def merge(
 
 
 def _check_theory(ours: Store, theirs: Store, other: Path | str) -> None:
+    from stresstyp_db.writing.typology import BEYOND_THE_DIGEST
+
     query = "SELECT name, definition, digest FROM theory"
     (our_name, our_definition, our_digest), (name, definition, digest) = ours.rows(query)[0], theirs.rows(query)[0]
-    # Runs on other words than the stored ones depend on more than the digest covers.
-    beyond = theirs.value("SELECT count(*) FROM experiments WHERE input IN ('frequencies', 'data')")
-    if digest != our_digest or (beyond and definition != our_definition):
+    if digest != our_digest or (theirs.value(BEYOND_THE_DIGEST) and definition != our_definition):
         held = f"another version of the theory {name}" if name == our_name else f"the theory {name}, not {our_name}"
         advice = "" if name == our_name else f" To keep it, merge with --theory {name}."
         raise StresstypError(f"{other} holds {held}, so its results mean something else. Nothing was merged.{advice}")

@@ -148,7 +148,7 @@ def _targets(
     theory, representable = theory_of(store), representable_systems(store)
     for name, experiment in experiments.items():
         # Lacking an OT analysis is no failure to learn, so such a system is run only when asked for by name.
-        any_will_do = by_name or not experiment.learner.is_guest_of(theory)
+        any_will_do = by_name or not experiment.learner.brings_constraints_to(theory)
         targets[name] = [SystemTarget(each) for each in selection.systems if any_will_do or each in representable]
         if not targets[name]:
             wanted = "with an OT analysis " if selection.systems else ""

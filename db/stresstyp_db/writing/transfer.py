@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection
 
 from stresstyp.errors import StresstypError
+from stresstyp_db.questions.lookup import LEARNED
 from stresstyp_db.schema.relations import file_name
 from stresstyp_db.sql.copies import MANY_RUNS, REPEATS_IN_A_PART
 from stresstyp_db.store import quoted_name
@@ -144,9 +145,8 @@ class Transfer:
         for experiment in experiments:
             for statement in (
                 "DELETE FROM main.tallies WHERE experiment = ?",
-                """INSERT INTO main.tallies (experiment, system_id, converged, iterations, runs, learned)
-                SELECT experiment, system_id, converged, iterations, count(*),
-                    sum(converged AND final_system_id IS system_id)
+                f"""INSERT INTO main.tallies (experiment, system_id, converged, iterations, runs, learned)
+                SELECT experiment, system_id, converged, iterations, count(*), sum({LEARNED})
                 FROM main.runs WHERE experiment = ? GROUP BY system_id, converged, iterations""",
                 f"""REPLACE INTO main.stamps SELECT 'runs', ?1, block, random() FROM (
                     SELECT DISTINCT (repeat - 1) / {REPEATS_IN_A_PART} AS block FROM main.runs WHERE experiment = ?1

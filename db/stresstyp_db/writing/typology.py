@@ -28,6 +28,8 @@ from stresstyp_db.writing.constraints import store_constraints, store_rankings
 # A parse's id is a code point above the control characters and below the surrogates, or else above those too.
 FIRST_CODE, SURROGATES = 33, range(0xD800, 0xE000)
 MAX_PARSES, MAX_STRESSES = 1_000_000, 2**15
+BEYOND_THE_DIGEST = "SELECT count(*) FROM experiments WHERE input IN ('frequencies', 'data')"
+"""Runs on other words than the stored ones depend on more than `digest_of` covers."""
 DRESHER_KAYES_ALONE = {"distances": "TABLE", "parses": "VIEW", "word_weights": "VIEW"}
 
 

@@ -119,7 +119,7 @@ def test_ideal_favours_neither_of_two_systems_that_its_input_cannot_tell_apart(n
     assert min(ended)[0] > 70
 
 
-def test_guests_have_learned_only_if_right_on_all_their_words(host):
+def test_rankers_on_parameters_have_learned_only_if_right_on_all_their_words(host):
     learners = ["gla-rip", "luce", "luce-restart", "maxent", "random-ranking", "ideal-ranking"]
     whole = host.run(learners, system=[4, 65], runs=2)
     assert whole.learned.tolist() == whole.converged.tolist() == [4] * 6
