@@ -10,6 +10,7 @@ from stresstyp_cli.main import make_app
 from stresstyp_db.questions.cookbook import recipes
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
+DATABASE_OPTIONS = ("db", "theory", "from_")
 OUTPUT_OPTIONS = ("output_format", "output", "section")
 
 
@@ -34,16 +35,16 @@ def _table(parameters: list[Any]) -> str:
 
 def reference() -> str:
     every = dict(commands())
-    shared = [parameter for parameter in every["stresstyp build"].params if parameter.name in ("db", *OUTPUT_OPTIONS)]
+    shared = [each for each in every["stresstyp build"].params if each.name in DATABASE_OPTIONS + OUTPUT_OPTIONS]
     parts = [
         "# Command reference\n\n<!-- Written by scripts/write_docs.py -->\n",
-        "Every command that uses a database takes `--db`, and every one that prints results takes the other three. "
+        "Every command that uses a database takes the first three, and every one that prints results the others. "
         "[Questions](questions.md#output) describes the formats. `stresstyp --install-completion` sets up tab "
         "completion for your shell.\n",
         _table(shared),
     ]
     for name, command in every.items():
-        omitted = ("db", *OUTPUT_OPTIONS) if any(each.name == "section" for each in command.params) else ("db",)
+        omitted = DATABASE_OPTIONS + OUTPUT_OPTIONS * any(each.name == "section" for each in command.params)
         own = [parameter for parameter in command.params if parameter.name not in omitted]
         parts += [f"## {name}\n\n{command.help}\n", _table(own)]
     return "\n".join(filter(None, parts))

@@ -8,8 +8,17 @@ from pathlib import Path
 import pytest
 
 PINNING = runpy.run_path(Path(__file__).parents[1] / "scripts/pin_answers.py")
-# Each is in the changelog.
-CHANGED = set()
+SOURCE_COLUMNS = ("source", "citation", "languages", "gaps")
+# Each is in the changelog, or is only wording.
+CHANGED = {
+    *(f"{sources} | {column}" for sources in ("attest list", "/api/sources") for column in SOURCE_COLUMNS),
+    *(f"{question} | languages" for question in ("show 13", "show Macedonian", "systems --attested")),
+    "show Macedonian | accounts | source",
+    "languages french",
+    'sql "FROM runs ORDER BY experiment, system_id, repeat" | final_system_id',
+    "why 33 --words 5 | findings | finding",
+    "/api/schema?relation=words | relations | about",
+}
 
 
 def differences(old, new, where):

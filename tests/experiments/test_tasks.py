@@ -7,12 +7,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from stresstyp.phonology.outputs import Outputs
 
 import literal
 from stresstyp import StresstypError, Task, learn
 from stresstyp.experiments.stress_tasks import Corpus, list_task, system_task
 from stresstyp.experiments.tasks import agreed_settings, specification_probabilities, value_chances
+from stresstyp.phonology.outputs import Outputs
 
 SIZES = (3, 2, 4)
 VALUES = np.array([literal.values_of(spec, SIZES) for spec in range(24)])

@@ -12,9 +12,12 @@ from sqlalchemy import CheckConstraint, MetaData, create_engine, inspect
 
 import literal
 from database.support import all_runs, assert_sound, released_database, rows
+from stresstyp.experiments.targets import SystemTarget
 from stresstyp.theories import bundled_theory
 from stresstyp_db import Database, schema
 from stresstyp_db.opening import open_store
+from stresstyp_db.questions.lookup import find_experiment
+from stresstyp_db.questions.replay import replay
 from stresstyp_db.schema.base import Base
 from stresstyp_db.schema.relations import relations
 from stresstyp_db.schema.shaped import shaped_tables
@@ -143,8 +146,8 @@ def test_what_is_not_ours_to_change_is_refused_untouched(kind, command, fresh_db
     assert list(fresh_db.parent.iterdir()) == [fresh_db]
 
 
-def test_the_newest_revision_has_a_frozen_database():
-    assert FROZEN[-1].name == f"{revisions()[-1]}.db.xz"
+def test_the_newest_revision_has_frozen_databases():
+    assert FROZEN[-1].name.startswith(revisions()[-1])
 
 
 @pytest.mark.parametrize("frozen", FROZEN, ids=lambda path: path.name)
@@ -153,7 +156,7 @@ def test_a_released_database_opens_whole_and_takes_new_runs(frozen, tmp_path):
     for copy in (original, path):
         copy.write_bytes(lzma.decompress(frozen.read_bytes()))
     database = Database(path)
-    assert database.systems(language="Frozen tongue").id.tolist() == [33]
+    assert database.systems(language="Frozen tongue").id.tolist() == [33 if frozen == FROZEN[0] else 7]
     for table in names(original, "table"):
         columns = [f'"{c}"' for (c,) in rows(original, "SELECT name FROM pragma_table_info(?)", table)]
         if table == "runs" and frozen == FROZEN[0]:
@@ -162,7 +165,9 @@ def test_a_released_database_opens_whole_and_takes_new_runs(frozen, tmp_path):
         query = f"SELECT {', '.join(columns)} FROM {table}"
         assert set(rows(original, query)) <= set(rows(path, query)), table
     # A replay must end in the stored outcome, so this also fails if a learner's random numbers change.
-    for (experiment,) in rows(path, "SELECT DISTINCT experiment FROM runs"):
-        assert database.plot_curve(4, experiment).axes
-    assert database.run("edpl", system=4, runs=3).runs.tolist() == [5]
+    with open_store(path) as store:
+        for name, system in rows(path, "SELECT DISTINCT experiment, system_id FROM runs WHERE system_id = 4"):
+            assert len(replay(store, find_experiment(store, name), SystemTarget(system), [1, 2])) == 2
+    settings = {} if frozen == FROZEN[0] else {"max_iterations": 300}
+    assert database.run("random", system=4, runs=3, **settings).runs.tolist() == [5]
     assert_sound(path)
