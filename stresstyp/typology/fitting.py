@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress, groupby, islice
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -181,8 +182,11 @@ def fit_under(predictions: Predictions, patterns: Sequence[Pattern], counts: Seq
         packed.append((places, np.packbits(hits, axis=1)))
         if due > SHORT_WORDS_AT_ONCE or word_length(patterns[places[0]][0]) > SHORT_WORD:
             report_progress("word shapes", done := done + len(places), due)
-    ranking = list(map(Score, systems, map(_amount, matched.tolist())))
-    ranking.sort(key=lambda score: (-score.matched, -score.system.p_volume))
+    totals = matched.tolist()
+    amount_of = {total: _amount(total) for total in set(totals)}
+    ranking = list(map(Score, systems, map(amount_of.__getitem__, totals)))
+    ranking.sort(key=attrgetter("system.p_volume"), reverse=True)
+    ranking.sort(key=attrgetter("matched"), reverse=True)
     tied = [system.id - 1 for system, amount in ranking if amount == ranking[0].matched]
     missed = np.zeros(len(patterns), np.bool_)
     for places, bits in packed:

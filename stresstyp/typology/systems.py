@@ -19,7 +19,7 @@ class System:
     specifications: tuple[int, ...]
     typology: "Typology" = field(repr=False)
 
-    @property
+    @cached_property
     def p_volume(self) -> int:
         return self.typology.theory.volume(self.specifications)
 
