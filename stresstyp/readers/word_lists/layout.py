@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from stresstyp.errors import StresstypError, did_you_mean, named
@@ -35,6 +36,7 @@ LANGUAGE_NAMES = ("language_id", "doculect", "language", "lang", "language_name"
 _STRESS_NAME = re.compile(r"(main_|primary_)?(stress(ed)?|accent)(_.*|es)?")
 _KNOWN = {*TRANSCRIPTION_NAMES, *WORD_NAMES, *COUNT_NAMES, *LANGUAGE_NAMES, "gloss", "id", "meaning"}
 _NUMBER = re.compile(r"[\d.,\s'’eE+-]*\d")
+_SEVERAL_SYLLABLES = re.compile(f"[{VOWELS}][^{VOWELS}]+[{VOWELS}]")
 _SPACED_CELL = re.compile(
     r"(?:/[^/]*/|\[[^\]]*\])(?:[,;]? *(?:/[^/]*/|\[[^\]]*\]))*(?!\S)"
     r"|(?<= )[A-Z]{1,3}[012]?(?: [A-Z]{1,3}[012]?)*(?=$| +\d)|[LHCV]+[012]?(?: [LHCV]+[012]?)+(?!\S)"
@@ -84,7 +86,8 @@ class Columns(NamedTuple):
 def find_layout(sheets: list[Sheet], name: str, given: Mapping[str, str]) -> Layout:
     """The sheet or the separator that gives a header, or else rows of one width."""
     if sheets and sheets[0].separator:
-        sheets = [*sheets, Sheet(partial(_split_at_spaces, sheets[0]), None, " ")]
+        split = _lexicon_cells if _is_lexicon(sheets[0].first(ROWS_EXAMINED)) else _spaced_cells
+        sheets = [*sheets, Sheet(partial(_split_at_spaces, sheets[0], split), None, " ")]
     wanted = {column_name(value) for key, value in given.items() if key.endswith("_column") and not value.isdigit()}
     grids = [sheet.first(ROWS_EXAMINED) for sheet in sheets]
     grids = [grid._replace(rows=[row for row in grid.rows if not row.cells[0].startswith(COMMENT)]) for grid in grids]
@@ -102,12 +105,42 @@ def find_layout(sheets: list[Sheet], name: str, given: Mapping[str, str]) -> Lay
     return Layout(sheets[best], header, list(map(column_name, header.cells)) if header else [])
 
 
-def _split_at_spaces(tabbed: Sheet) -> Iterator[NumberedCells]:
+def _split_at_spaces(tabbed: Sheet, split: Callable[[str], list[str]]) -> Iterator[NumberedCells]:
     for line, cells in tabbed.rows():
         if not cells[0].startswith(COMMENT):
-            cells = _SPACED_CELL.findall(" ".join(cells).partition(" #")[0].rstrip())
+            cells = split(" ".join(cells))
         if cells:
             yield line, cells
+
+
+def _spaced_cells(line: str) -> list[str]:
+    return _SPACED_CELL.findall(line.partition(" #")[0].rstrip())
+
+
+def _lexicon_cells(line: str) -> list[str]:
+    """A headword, then a pronunciation in spaced segments or syllables, with any numbers on either side of it."""
+    headword, *pieces = line.split() or [""]
+    if pieces[:1] == pieces[-1:] == ["#"]:
+        return [headword, " ".join(pieces[1:-1])]
+    runs = groupby(takewhile("#".__ne__, pieces), lambda piece: bool(_NUMBER.fullmatch(piece)))
+    return [headword, *(cell for numbers, run in runs for cell in (run if numbers else [" ".join(run)]))]
+
+
+def _is_lexicon(grid: Grid) -> bool:
+    """Whether a space, and no tab, parts each headword from spaced IPA, which would otherwise be read as one word."""
+
+    def is_entry(line: str) -> bool:
+        headword, *pieces = (piece for piece in line.split() if not _NUMBER.fullmatch(piece) and piece != "#")
+        if len(pieces) < 2 or pieces[0][0] in "/[" or any(map(_SEVERAL_SYLLABLES.search, pieces)):
+            return False
+        if ARPABET_WORD.fullmatch(text := " ".join(pieces)) or SHAPE_WORD.fullmatch(text):
+            return False
+        lone_consonant = any(len(piece) == 1 and piece in CONSONANTS for piece in pieces)
+        spelled_out = lone_consonant and sum(map(str.isalpha, headword)) >= max(len(pieces), 3)
+        return spelled_out or bool(_SEVERAL_SYLLABLES.search(headword.lower()))
+
+    lines = [cells[0] for _, cells in grid.rows if len(cells) == 1 and any(map(str.isalpha, cells[0]))]
+    return 2 * sum(map(is_entry, lines)) > len(grid.rows)
 
 
 def _score(grid: Grid, wanted: set[str]) -> tuple[tuple[int, int], Row | None]:
@@ -133,10 +166,9 @@ def _score(grid: Grid, wanted: set[str]) -> tuple[tuple[int, int], Row | None]:
 
 def _are_columns(rows: list[list[str]]) -> bool:
     """Whether spaces part columns here, and not segments or syllables."""
-    several_syllables = f"[{VOWELS}][^{VOWELS}]+[{VOWELS}]"
     cells = [cell for row in rows for cell in row[1:]]
-    telling = sum(bool(_NUMBER.fullmatch(cell) or ARPABET_WORD.fullmatch(cell) or cell[0] in "/[") for cell in cells)
-    return 2 * (telling + sum(bool(re.search(several_syllables, cell)) for cell in cells)) >= len(rows)
+    telling = sum(bool(_NUMBER.fullmatch(cell) or ARPABET_WORD.fullmatch(cell) or cell[:1] in "/[") for cell in cells)
+    return 2 * (telling + sum(" " in cell or bool(_SEVERAL_SYLLABLES.search(cell)) for cell in cells)) >= len(rows)
 
 
 def _known(cells: list[str], wanted: set[str]) -> int:

@@ -207,3 +207,23 @@ def test_a_row_of_totals_is_no_word(read, label, need_stress):
 def test_a_spelling_that_is_read_as_ipa_is_noticed(read):
     assert read("tánga\nshéki").digraphs == ["sh", "ng"]
     assert read("ˈtanga\nˈʃeki").digraphs == read("tánga", segments={"ng": "ŋ"}).digraphs == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "amico a ˈm i k o\nlento ˈl ɛ n t o\nsei ˈs ɛ j\n",
+        "word phonemes\namico a ˈm i k o\nlento ˈl ɛ n t o\nsei ˈs ɛ j\n",
+        "amico a ˈmi ko\nlento ˈlɛn to\nsei ˈsɛj\n",
+        "amico 0.5 a ˈm i k o # a noun\nlento 0.25 ˈl ɛ n t o\nsei 0.25 ˈs ɛ j\n",
+        "amico(n,m) # a . m ˈi . k o #\nlento() # l ˈɛ n . t o #\nsei(num) # s ˈɛ j #\n",
+    ],
+)
+def test_a_headword_before_spaced_ipa_is_no_part_of_it(read, text):
+    found = [(entry.word, entry.stress) for entry in read(text).entries()]
+    assert found == [("CV.CV.CV", "010"), ("CVC.CV", "10"), ("CVC", "1")]
+
+
+@pytest.mark.parametrize("text", ["a ˈm i k o\nˈl ɛ n t o\n", "a ˈmi ko\nˈlɛn to\n"])
+def test_spaced_ipa_alone_keeps_its_first_piece(read, text):
+    assert [entry.word for entry in read(text).entries()] == ["CV.CV.CV", "CVC.CV"]
