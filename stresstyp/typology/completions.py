@@ -39,6 +39,8 @@ class CompletedOutputs:
 
     def __init__(self) -> None:
         self._columns: dict[str, int] = {}
+        self.tried: set[str] = set()
+        """The words whose tableaux have been made, or found too large."""
 
     def of(self, theory: Ranked, words: Sequence[str]) -> tuple[Outputs, NDArray[np.int64]]:
         """Each way in which a specification's rankings stress these words, and whose it is. Some may be alike."""

@@ -1,6 +1,6 @@
 """Ranks a theory's systems by their fit to stressed words. Monosyllables are no evidence, and never count."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress, groupby, islice
@@ -63,6 +63,16 @@ class Predictions:
         return self.is_stored(word) or (
             theory.has_grammar and (not isinstance(theory, Ranked) or theory.takes(self.read(word)))
         )
+
+    def make_tableaux(self, words: Iterable[str]) -> None:
+        """Those that a theory of constraints lacks. They take most of the time, so this shows progress."""
+        if isinstance(theory := self.typology.theory, Ranked) and theory.has_grammar:
+            beyond = dict.fromkeys(self.read(word) for word in words if "." in word and not self.is_stored(word))
+            due = [word for word in beyond if word not in self.completed.tried]
+            for done, word in enumerate(due, 1):
+                theory.takes(word)
+                report_progress("tableaux", done, len(due))
+            self.completed.tried.update(due)
 
     def choose_rankings(self, patterns: Sequence[Pattern], amounts: NDArray[np.float64]) -> None:
         """Beyond the theory's words one system's rankings may disagree. Let each be the one that fits these best."""
@@ -172,6 +182,7 @@ def fit(
 
 def fit_under(predictions: Predictions, patterns: Sequence[Pattern], counts: Sequence[float]) -> Fit:
     systems, amounts = predictions.typology.systems, np.array(counts, np.float64)
+    predictions.make_tableaux(word for (word, _), count in zip(patterns, counts, strict=True) if count > 0)
     counting = zip(patterns, amounts.tolist(), strict=True)
     scored = np.array([n > 0 and "." in word and predictions.reaches(word) for (word, _), n in counting], np.bool_)
     predictions.choose_rankings(list(compress(patterns, scored)), amounts[scored])

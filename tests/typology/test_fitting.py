@@ -135,7 +135,7 @@ def test_separating_words_are_as_short_as_can_be(store):
 
 def test_a_tie_is_summed_up_by_what_is_true_of_every_tied_system(ask):
     answer = ask([("LL", "10", 1), ("LLL", "010", 1)])
-    assert "They share main stress on the penult in words of up to 3 syllables with only CV" in said(answer)
+    assert "True of them all: main stress on the penult in words of up to 3 syllables with only CV" in said(answer)
     assert f"{len(best(answer))} systems tie" in said(answer)
     assert len({stress_of("CV.CV.CV.CV", system, True) for system in best(answer)}) > 1
 

@@ -80,7 +80,7 @@ def tie(fit: Fit, descriptions: Mapping[int, str]) -> str:
     )
     how = "" if fit.same_exceptions else ", though not all with the same exceptions"
     shared = shared_traits(fit.predictions.typology, ids, [descriptions[each] for each in ids])
-    common = f"They share {'; '.join(shared)}" if shared else "No simple rule is true of them all"
+    common = f"True of them all: {'; '.join(shared)}" if shared else "No simple rule is true of them all"
     return f"{which} tie on the list{how}. {common}. Larger P-volume comes first, which is no evidence."
 
 
