@@ -17,6 +17,7 @@ from stresstyp.ot.weighting import MAX_ITERATIONS, Likelihood, Prior, climb
 RANDOM_START = 10.0
 """Runs after the first start from values drawn uniformly between 0 and this."""
 _NEVER = 1e-9
+_NO_WEIGHT = 1e-8
 _STALLED = 1e-5
 """A fit that can take no further step has finished only if it is no steeper than this."""
 _SAME_COST = 1e-7
@@ -109,9 +110,10 @@ class MaxEntLearner(BatchLearner):
     def _conclude(self, repeat: int, point: Floats) -> LearnedGrammar:
         stack, signed, chances = self._stack, self.settings.negative_weights, self._likelihood.candidate_chances
         weights, unbounded, undetermined = identify(stack, point, chances(point), self._precisions == 0, signed)
+        weights = np.where(np.abs(weights) > _NO_WEIGHT, weights, 0.0)
         generated, errors = chances(weights), np.full(len(weights), np.nan)
         if stack.has_counts:
-            errors = standard_errors(stack, generated, self._precisions, signed | (weights > 1e-8)) * self._scales
+            errors = standard_errors(stack, generated, self._precisions, signed | (weights > 0)) * self._scales
             errors[unbounded | undetermined] = np.nan
         grammar = self._grammar(repeat, np.where(unbounded, np.nan, weights * self._scales), generated, unbounded)
         return grammar._replace(errors=errors, undetermined=self._names(undetermined))

@@ -115,7 +115,10 @@ def _how_to_run(store: Store, name: str) -> str:
     except StresstypError:
         learner = None
     if learner and learner not in stored:
-        return f" Run it first: stresstyp run {learner}" + f" --theory {store.theory_name}" * bool(store.theory_name)
+        command = f"stresstyp run {learner}" + f" --theory {store.theory_name}" * bool(store.theory_name)
+        if others := store.column("SELECT name FROM experiments WHERE learner = :name ORDER BY rowid", name=learner):
+            return f" That learner ran with other settings as {' and '.join(others[:3])}. Name one, or run: {command}"
+        return f" Run it first: {command}"
     return f"{did_you_mean(name, stored)} List them with stresstyp experiments, or make one with stresstyp run."
 
 

@@ -15,6 +15,7 @@ from pathlib import Path
 import pytest
 
 from stresstyp import StresstypError
+from stresstyp.progress import watching
 from stresstyp_db import Database
 from stresstyp_db.opening import open_store
 from stresstyp_db.questions.stored_theory import stored_typology
@@ -122,7 +123,7 @@ def test_the_arguments_choose_just_the_rankings_of_the_analysis(case):
             r for r in case.rankings if all(min(map(r.index, ws)) < min(map(r.index, ls)) for ws, ls in arguments)
         ]
         assert meeting == expected
-        assert shown["analyses"].rankings.tolist()[0] == len(expected)
+        assert shown["analyses"].rankings.tolist()[0] == shown["ranking"].rankings[0] == len(expected)
         pairs = shared(own)
         direct = {(a, b) for a, b in pairs if not any({(a, c), (c, b)} <= pairs for c in NAMES)}
         assert set(zip(shown["dominations"].higher, shown["dominations"].lower, strict=True)) == direct
@@ -158,7 +159,10 @@ def test_another_word_has_each_output_that_the_systems_rankings_give(case):
 def test_identify_scores_each_system_by_its_best_ranking(case, tmp_path):
     data = [("CV.CV", "10", 5), ("CV.CV.CV", "010", 2), (BEYOND, "100", 3), (BEYOND, "001", 4), (BEYOND, "010", 1)]
     (tmp_path / "list.csv").write_text("word,stress,count\n" + "".join(f"{w},{s},{n}\n" for w, s, n in data))
-    found = case.with_file.identify(tmp_path / "list.csv")["ranking"]
+    progress = []
+    with watching(lambda *report: progress.append(report)):
+        found = case.with_file.identify(tmp_path / "list.csv")["ranking"]
+    assert ("tableaux", 1, 1, "") in progress
     assert dict(zip(found.system_id, found.matched, strict=True)) == {
         system: max(sum(n for word, stress, n in data if stress in heard(case.winners(word, r))) for r in own)
         for system, own in case.systems.items()

@@ -16,7 +16,7 @@ def ranking_sections(store: Store, theory: Ranked, systems: Sequence[int]) -> di
         specifications = sorted(specifications_of(store, system), key=lambda each: -theory.volume([each]))
         widest = specifications[0]
         ranking = theory.ranking(widest)
-        rankings.append((system, widest, exact(theory.volume(specifications), theory), DOMINATES.join(ranking)))
+        rankings.append((system, widest, exact(theory.volume([widest]), theory), DOMINATES.join(ranking)))
         direct = sorted(reduction(theory.needs(specifications)), key=lambda pair: tuple(map(ranking.index, pair)))
         dominations += [(system, *pair) for pair in direct]
         for number in specifications:
