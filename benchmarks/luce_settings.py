@@ -11,8 +11,8 @@ from itertools import product
 import numpy as np
 from timing import heading, row
 
-from stresstyp.experiments.metrical_tasks import Lexicon
-from stresstyp.experiments.protocol import make_schedule
+from stresstyp.experiments.tasks.metrical import Lexicon
+from stresstyp.experiments.tasks.protocol import make_schedule
 from stresstyp.learners.luce import Restarts, learn_choices
 from stresstyp.theories.benchmark import benchmark_systems
 from stresstyp.theories.tesar_smolensky import theory

@@ -10,19 +10,72 @@ LAYERS = ["stresstyp", "stresstyp_migrations", "stresstyp_db", "stresstyp_web", 
 HEAVY = ("numba", "numpy", "pandas", "scipy", "sqlalchemy", "alembic", "matplotlib", "pyarrow")
 
 
+# A room imports only those before it. One that lies within another's folder is a room of its own.
+ROOMS = {
+    "stresstyp": """
+        errors progress phonology experiments.settings learners.kernels ot readers theories typology attestation
+        experiments.tasks learners experiments learnability""",
+    "stresstyp_db": """
+        answers declarations guards files locations write_ahead store schema stored building opening sql questions
+        presentation ot writing database""",
+}
+MOST_LINES = 350
+
+
+def modules(package):
+    """The path of each, by its name. A package's own is named `package.__init__`."""
+    root = Path(import_module(package).__file__).parent
+    return {".".join(path.relative_to(root.parent).with_suffix("").parts): path for path in root.rglob("*.py")}
+
+
+def imported_names(path):
+    """In full, and wherever they are imported: in a function, or only for types."""
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (each.name for each in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{each.name}" for each in node.names)
+
+
 def imports(package):
-    found = set()
-    for path in Path(import_module(package).__file__).parent.rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                names = [node.module] if isinstance(node, ast.ImportFrom) else [each.name for each in node.names]
-                found |= {name.partition(".")[0] for name in names}
-    return found
+    return {name.partition(".")[0] for path in modules(package).values() for name in imported_names(path)}
+
+
+def place_of(name, package):
+    """The place of a name's room in the order."""
+    rooms = ROOMS[package].split()
+    around = [room for room in rooms if f"{name}.".startswith(f"{package}.{room}.")]
+    assert around, f"{name} is in no room: import it from its own module, or add its room to ROOMS"
+    return rooms.index(max(around, key=len))
 
 
 @pytest.mark.parametrize("package", LAYERS)
 def test_imports_go_one_way(package):
     assert imports(package).isdisjoint(LAYERS[LAYERS.index(package) + 1 :])
+
+
+@pytest.mark.parametrize("package", ROOMS)
+def test_a_room_imports_only_those_before_it(package):
+    wrong = [
+        f"{module} imports {name}"
+        for module, path in modules(package).items()
+        if module != f"{package}.__init__"
+        for name in imported_names(path)
+        if name.startswith(f"{package}.") and name != "stresstyp.__version__"
+        if place_of(name, package) > place_of(module, package)
+    ]
+    assert wrong == []
+
+
+@pytest.mark.parametrize("package", ["stresstyp.experiments", "stresstyp.learners"])
+def test_entering_an_inner_room_loads_nothing_of_the_outer(package):
+    assert list(imported_names(Path(import_module(package).__file__))) == []
+
+
+@pytest.mark.parametrize("package", LAYERS)
+def test_no_module_is_long(package):
+    lengths = {name: len(path.read_text("utf-8").splitlines()) for name, path in modules(package).items()}
+    assert {name: lines for name, lines in lengths.items() if lines > MOST_LINES} == {}
 
 
 def test_the_core_has_no_sql_and_no_terminal():

@@ -16,6 +16,12 @@ from stresstyp_db.answers import Answer, Table
 from stresstyp_db.declarations import Declaration, declaration_of
 from stresstyp_db.declarations.wording import reworded
 from stresstyp_db.opening import open_store
+from stresstyp_db.ot.learn import ot_learn
+from stresstyp_db.ot.predict import ot_predict
+from stresstyp_db.ot.rank import ot_rank
+from stresstyp_db.ot.stored import ot_runs
+from stresstyp_db.ot.tableaux import ot_tableaux
+from stresstyp_db.ot.typology import ot_typology
 from stresstyp_db.presentation.plots import curve, hasse, outcomes, sweep, typological
 from stresstyp_db.questions import (
     analyses,
@@ -26,11 +32,6 @@ from stresstyp_db.questions import (
     experiments,
     identify,
     languages,
-    ot_predict,
-    ot_rank,
-    ot_stored,
-    ot_tableaux,
-    ot_typology,
     parse,
     report,
     show,
@@ -41,7 +42,7 @@ from stresstyp_db.questions import (
     why,
 )
 from stresstyp_db.store import Store
-from stresstyp_db.writing import build, deleting, export, merge, ot_learn, reproduction, runner, sources, traps
+from stresstyp_db.writing import build, deleting, export, merge, reproduction, runner, sources, traps
 
 Arguments = ParamSpec("Arguments")
 
@@ -164,12 +165,12 @@ class Database:
     languages = _method(languages.languages)
     identify = _method(identify.identify)
 
-    ot_learn = _method(ot_learn.ot_learn)
-    ot_predict = _method(ot_predict.ot_predict)
-    ot_rank = _method(ot_rank.ot_rank)
-    ot_typology = _method(ot_typology.ot_typology)
-    ot_tableaux = _method(ot_tableaux.ot_tableaux)
-    ot_runs = _method(ot_stored.ot_runs)
+    ot_learn = _method(ot_learn)
+    ot_predict = _method(ot_predict)
+    ot_rank = _method(ot_rank)
+    ot_typology = _method(ot_typology)
+    ot_tableaux = _method(ot_tableaux)
+    ot_runs = _method(ot_runs)
 
     plot_curve = _method(curve.plot_curve)
     plot_hasse = _method(hasse.plot_hasse)

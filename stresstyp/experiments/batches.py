@@ -6,13 +6,13 @@ from functools import lru_cache
 from importlib import import_module
 from typing import NamedTuple
 
-from stresstyp import StresstypError, __version__
-from stresstyp.errors import named
+from stresstyp import __version__
+from stresstyp.errors import StresstypError, named
 from stresstyp.experiments.experiment import PAPER_RUNS, Experiment
-from stresstyp.experiments.protocol import Outcomes
 from stresstyp.experiments.settings import RUNS
 from stresstyp.experiments.targets import WORD_LIST, SystemTarget, Target
-from stresstyp.experiments.tasks import Task
+from stresstyp.experiments.tasks.parameters import Task
+from stresstyp.experiments.tasks.protocol import Outcomes
 from stresstyp.experiments.training import Finals, Trainer, seeds_of, train
 from stresstyp.theories import DEFAULT_THEORY, find_theory
 from stresstyp.theories.space import Chances

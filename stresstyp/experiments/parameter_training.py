@@ -7,10 +7,10 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from stresstyp.experiments.experiment import Experiment
-from stresstyp.experiments.protocol import Outcomes
-from stresstyp.experiments.stress_tasks import Corpus, StressTask, list_task, system_task
 from stresstyp.experiments.targets import SystemTarget, Target
-from stresstyp.experiments.tasks import specification_probabilities
+from stresstyp.experiments.tasks.parameters import specification_probabilities
+from stresstyp.experiments.tasks.protocol import Outcomes
+from stresstyp.experiments.tasks.stress import Corpus, StressTask, list_task, system_task
 from stresstyp.experiments.training import Finals, Trainer
 from stresstyp.learners.kernels.compiled import Floats, Seeds
 from stresstyp.learners.kernels.likeliest import likeliest_systems

@@ -9,11 +9,11 @@ import numpy as np
 
 from stresstyp.errors import StresstypError
 from stresstyp.experiments.experiment import Experiment
-from stresstyp.experiments.metrical_tasks import Lexicon, Speakers, WordList, as_seen, best_reading, lexicon_of
-from stresstyp.experiments.protocol import Outcomes
-from stresstyp.experiments.ranking_grammars import ConstraintGrammar
-from stresstyp.experiments.ranking_tasks import RankingTask
 from stresstyp.experiments.targets import SystemTarget, Target
+from stresstyp.experiments.tasks.grammars import ConstraintGrammar
+from stresstyp.experiments.tasks.metrical import Lexicon, Speakers, WordList, as_seen, best_reading, lexicon_of
+from stresstyp.experiments.tasks.protocol import Outcomes
+from stresstyp.experiments.tasks.rankings import RankingTask
 from stresstyp.experiments.training import Finals, Trainer, learner_module
 from stresstyp.learners.kernels.compiled import Floats, Integers, Seeds
 from stresstyp.ot.dominations import DOMINATES

@@ -11,8 +11,8 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from stresstyp.experiments.experiment import Experiment
-from stresstyp.experiments.protocol import Outcomes, Schedule, make_schedule
 from stresstyp.experiments.targets import Target
+from stresstyp.experiments.tasks.protocol import Outcomes, Schedule, make_schedule
 from stresstyp.learners.kernels.compiled import Floats, Seeds
 from stresstyp.typology.systems import Typology
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stresstyp.experiments.ranking_tasks import OvertTableaux, RankingTask
+from stresstyp.experiments.tasks.rankings import OvertTableaux, RankingTask
 from stresstyp.learners.kernels.compiled import Floats, Integers
 from stresstyp.ot.dominations import reduction
 from stresstyp.ot.factorial import FactorialLanguage, shared_dominations

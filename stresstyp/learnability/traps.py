@@ -6,8 +6,8 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph, linalg
 
-from stresstyp.experiments.tasks import Task
-from stresstyp.learners.kernels.chain import all_moves
+from stresstyp.experiments.tasks.parameters import Task
+from stresstyp.learners.chain import all_moves
 from stresstyp.learners.kernels.compiled import Booleans, Floats, Integers
 
 

@@ -7,9 +7,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes, check_specification
-from stresstyp.experiments.stress_tasks import StressTask
-from stresstyp.experiments.tasks import ConvergenceTest
+from stresstyp.experiments.tasks.parameters import ConvergenceTest
+from stresstyp.experiments.tasks.protocol import Outcomes, Schedule, blank_outcomes, check_specification
+from stresstyp.experiments.tasks.stress import StressTask
 from stresstyp.learners.kernels.compiled import Booleans, Integers, Seeds, kernel
 from stresstyp.learners.kernels.random_numbers import NEVER, first_hearings
 from stresstyp.theories.dresher_kaye.cues import Cue, Likeness, analyse, set_parameters

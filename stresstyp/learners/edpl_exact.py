@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes, check_grammar
-from stresstyp.experiments.tasks import ConvergenceTest, Task
+from stresstyp.experiments.tasks.parameters import ConvergenceTest, Task
+from stresstyp.experiments.tasks.protocol import Outcomes, Schedule, blank_outcomes, check_grammar
+from stresstyp.learners.expectation import Model, exact_matches, make_model, unpack, update
 from stresstyp.learners.kernels.compiled import Seeds, kernel
-from stresstyp.learners.kernels.expectation import Model, exact_matches, make_model, unpack, update
 from stresstyp.learners.kernels.lanes import load
 from stresstyp.learners.kernels.random_numbers import draw
 

@@ -8,10 +8,10 @@ surprising, restarts die away and it turns into the exact EDPL.
 
 from collections.abc import Mapping
 
-from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes, check_grammar
-from stresstyp.experiments.tasks import ConvergenceTest, Task
+from stresstyp.experiments.tasks.parameters import ConvergenceTest, Task
+from stresstyp.experiments.tasks.protocol import Outcomes, Schedule, blank_outcomes, check_grammar
+from stresstyp.learners.expectation import SCALE, Model, exact_matches, make_model, unpack, update
 from stresstyp.learners.kernels.compiled import Seeds, inlined, kernel
-from stresstyp.learners.kernels.expectation import SCALE, Model, exact_matches, make_model, unpack, update
 from stresstyp.learners.kernels.lanes import Blocks, Lanes, block_sums, last_lane, load
 from stresstyp.learners.kernels.random_numbers import draw, uniform_lanes
 

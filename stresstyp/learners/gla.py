@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes, note_stop
-from stresstyp.experiments.ranking_tasks import RankingTask, RankingTest, all_correct
+from stresstyp.experiments.tasks.protocol import Outcomes, Schedule, blank_outcomes, note_stop
+from stresstyp.experiments.tasks.rankings import RankingTask, RankingTest, all_correct
 from stresstyp.learners.kernels.compiled import Floats, Integers, Seeds, inlined, kernel
 from stresstyp.learners.kernels.random_numbers import AliasTable, draw
 from stresstyp.ot.evaluation import Workspace, make_workspace, produce

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from stresstyp.experiments.protocol import Outcomes, Schedule
-from stresstyp.experiments.ranking_grammars import Ranking
-from stresstyp.experiments.ranking_tasks import RankingTask
+from stresstyp.experiments.tasks.grammars import Ranking
+from stresstyp.experiments.tasks.protocol import Outcomes, Schedule
+from stresstyp.experiments.tasks.rankings import RankingTask
 from stresstyp.learners.gla import learn_gradually
 from stresstyp.learners.kernels.compiled import Seeds
 

@@ -7,8 +7,15 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from stresstyp.experiments.protocol import TEST_SAMPLES, Outcomes, Schedule, admit_sample, blank_outcomes, note_stop
-from stresstyp.experiments.tasks import ConvergenceTest, Task
+from stresstyp.experiments.tasks.parameters import ConvergenceTest, Task
+from stresstyp.experiments.tasks.protocol import (
+    TEST_SAMPLES,
+    Outcomes,
+    Schedule,
+    admit_sample,
+    blank_outcomes,
+    note_stop,
+)
 from stresstyp.learners.kernels.compiled import Floats, Integers, Seeds, inlined, kernel, stack_integers
 from stresstyp.learners.kernels.layouts import Layout
 from stresstyp.learners.kernels.match_sets import contains

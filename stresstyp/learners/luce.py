@@ -7,9 +7,9 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes, note_stop
-from stresstyp.experiments.ranking_grammars import Ranking
-from stresstyp.experiments.ranking_tasks import RankingTask, RankingTest, all_correct
+from stresstyp.experiments.tasks.grammars import Ranking
+from stresstyp.experiments.tasks.protocol import Outcomes, Schedule, blank_outcomes, note_stop
+from stresstyp.experiments.tasks.rankings import RankingTask, RankingTest, all_correct
 from stresstyp.learners.kernels.compiled import Seeds, inlined, kernel
 from stresstyp.learners.kernels.elementary import exp, log
 from stresstyp.learners.kernels.random_numbers import AliasTable, draw, uniform

@@ -5,8 +5,8 @@ Every restart makes it more patient, so under noise, which never stops surprisin
 
 from collections.abc import Mapping
 
-from stresstyp.experiments.protocol import Outcomes, Schedule
-from stresstyp.experiments.ranking_tasks import RankingTask
+from stresstyp.experiments.tasks.protocol import Outcomes, Schedule
+from stresstyp.experiments.tasks.rankings import RankingTask
 from stresstyp.learners import luce
 from stresstyp.learners.kernels.compiled import Seeds
 

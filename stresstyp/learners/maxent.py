@@ -8,9 +8,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes
-from stresstyp.experiments.ranking_grammars import ConstraintGrammar
-from stresstyp.experiments.ranking_tasks import MASTERY, UNDECIDED, OvertTableaux, RankingTask
+from stresstyp.experiments.tasks.grammars import ConstraintGrammar
+from stresstyp.experiments.tasks.protocol import Outcomes, Schedule, blank_outcomes
+from stresstyp.experiments.tasks.rankings import MASTERY, UNDECIDED, OvertTableaux, RankingTask
 from stresstyp.learners.kernels.compiled import Floats, Integers, Seeds
 from stresstyp.ot.weighting import Likelihood, climb
 

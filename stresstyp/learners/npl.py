@@ -7,8 +7,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes
-from stresstyp.experiments.tasks import ConvergenceTest, Task
+from stresstyp.experiments.tasks.parameters import ConvergenceTest, Task
+from stresstyp.experiments.tasks.protocol import Outcomes, Schedule, blank_outcomes
 from stresstyp.learners.kernels.compiled import Seeds, inlined, kernel
 from stresstyp.learners.kernels.lanes import (
     Lanes,
@@ -19,7 +19,7 @@ from stresstyp.learners.kernels.lanes import (
     store,
     where,
 )
-from stresstyp.learners.kernels.reinforcement import (
+from stresstyp.learners.reinforcement import (
     CERTAIN,
     LOW_HALF,
     Sampler,

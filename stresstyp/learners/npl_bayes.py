@@ -8,11 +8,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes
-from stresstyp.experiments.tasks import ConvergenceTest, Task
+from stresstyp.experiments.tasks.parameters import ConvergenceTest, Task
+from stresstyp.experiments.tasks.protocol import Outcomes, Schedule, blank_outcomes
 from stresstyp.learners.kernels.compiled import Seeds, inlined, kernel
 from stresstyp.learners.kernels.lanes import Blocks, aligned_rows, load, make_blocks, store
-from stresstyp.learners.kernels.reinforcement import (
+from stresstyp.learners.reinforcement import (
     CERTAIN,
     Sampler,
     Words,

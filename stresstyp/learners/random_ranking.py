@@ -7,9 +7,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes, note_stop
-from stresstyp.experiments.ranking_grammars import Ranking
-from stresstyp.experiments.ranking_tasks import RankingTask
+from stresstyp.experiments.tasks.grammars import Ranking
+from stresstyp.experiments.tasks.protocol import Outcomes, Schedule, blank_outcomes, note_stop
+from stresstyp.experiments.tasks.rankings import RankingTask
 from stresstyp.learners.kernels.compiled import Booleans, Floats, Seeds, kernel
 from stresstyp.learners.kernels.random_numbers import AliasTable, draw, make_alias_table, trials_until
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes, check_specification
-from stresstyp.experiments.tasks import ConvergenceTest, Task
+from stresstyp.experiments.tasks.parameters import ConvergenceTest, Task
+from stresstyp.experiments.tasks.protocol import Outcomes, Schedule, blank_outcomes, check_specification
 from stresstyp.learners.kernels.compiled import Floats, Seeds, kernel
 from stresstyp.learners.kernels.random_numbers import below, trials_until
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes, check_specification
-from stresstyp.experiments.tasks import ConvergenceTest, Task
-from stresstyp.learners.kernels.chain import Chain, count_moves, find_moves, make_chain
+from stresstyp.experiments.tasks.parameters import ConvergenceTest, Task
+from stresstyp.experiments.tasks.protocol import Outcomes, Schedule, blank_outcomes, check_specification
+from stresstyp.learners.chain import Chain, count_moves, find_moves, make_chain
 from stresstyp.learners.kernels.compiled import Booleans, Floats, Integers, Seeds, inlined, kernel
 from stresstyp.learners.kernels.random_numbers import below, trials_until, uniform
 

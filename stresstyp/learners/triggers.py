@@ -7,8 +7,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from stresstyp.experiments.protocol import Outcomes, Schedule, blank_outcomes, check_grammar
-from stresstyp.experiments.tasks import OPEN, ConvergenceTest, Task, agreed_settings
+from stresstyp.experiments.tasks.parameters import OPEN, ConvergenceTest, Task, agreed_settings
+from stresstyp.experiments.tasks.protocol import Outcomes, Schedule, blank_outcomes, check_grammar
 from stresstyp.learners.kernels.compiled import Floats, Integers, Seeds, inlined, kernel
 from stresstyp.learners.kernels.layouts import Layout
 from stresstyp.learners.kernels.random_numbers import first_hearings

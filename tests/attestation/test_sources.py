@@ -7,11 +7,11 @@ from attestation.support import INITIAL, INITIAL_WITH_FINAL_SECONDARY, dresher_k
 from stresstyp.attestation.bundled import HEINZ, PAPER
 from stresstyp.errors import NotFoundError, StresstypError
 from stresstyp_cli.main import main
+from stresstyp_db.building.bundled_sources import load_bundled
 from stresstyp_db.questions.attested import attested_systems, witnesses
 from stresstyp_db.questions.languages import gaps, languages, sources
 from stresstyp_db.questions.show import show
 from stresstyp_db.questions.systems import systems
-from stresstyp_db.writing.bundled_sources import load_bundled
 from stresstyp_db.writing.sources import import_source, remove_source
 
 
@@ -101,7 +101,7 @@ def test_an_interrupted_import_leaves_the_old_source_whole(store, tmp_path, monk
         raise KeyboardInterrupt
 
     before = everything(store)
-    monkeypatch.setattr("stresstyp_db.writing.bundled_sources.load_bundled", interrupt)
+    monkeypatch.setattr("stresstyp_db.building.bundled_sources.load_bundled", interrupt)
     with pytest.raises(KeyboardInterrupt):
         import_source(store, write(tmp_path / "field.csv", "language,system\nA,1\n"), PAPER)
     assert everything(store) == before

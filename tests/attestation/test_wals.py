@@ -11,7 +11,7 @@ from stresstyp.attestation.wals import WalsMatcher
 from stresstyp.errors import StresstypError
 from stresstyp_db.opening import open_store
 from stresstyp_db.questions.lookup import find_systems
-from stresstyp_db.questions.stored_theory import stored_typology, theory_of
+from stresstyp_db.stored.theory import stored_typology, theory_of
 
 FIXED, MOVING, NO_RHYTHM = "fixed stress", "no fixed stress", {"no rhythmic stress"}
 

@@ -10,8 +10,8 @@ import pytest
 
 import literal
 from stresstyp import StresstypError, Task, learn
-from stresstyp.experiments.stress_tasks import Corpus, list_task, system_task
-from stresstyp.experiments.tasks import agreed_settings, specification_probabilities, value_chances
+from stresstyp.experiments.tasks.parameters import agreed_settings, specification_probabilities, value_chances
+from stresstyp.experiments.tasks.stress import Corpus, list_task, system_task
 from stresstyp.phonology.outputs import Outputs
 
 SIZES = (3, 2, 4)

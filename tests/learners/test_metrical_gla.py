@@ -20,10 +20,10 @@ from ot.support import (
     seed_praat,
 )
 from stresstyp.experiments.batches import Batch, learn, run_batch
-from stresstyp.experiments.metrical_tasks import lexicon_of
-from stresstyp.experiments.protocol import make_schedule
-from stresstyp.experiments.ranking_tasks import all_correct
 from stresstyp.experiments.targets import SystemTarget
+from stresstyp.experiments.tasks.metrical import lexicon_of
+from stresstyp.experiments.tasks.protocol import make_schedule
+from stresstyp.experiments.tasks.rankings import all_correct
 from stresstyp.learners import gla_eip, gla_rip
 from stresstyp.readers.praat import read_grammar
 from stresstyp.theories import bundled_theory, tesar_smolensky

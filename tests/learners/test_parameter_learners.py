@@ -15,10 +15,10 @@ from learners.support import ALPHA, LITERAL, SIZES, assert_alike, trainer
 from stresstyp import StresstypError, Task, learn, solve_traps, systems
 from stresstyp.experiments.experiment import Experiment
 from stresstyp.experiments.inputs import make_inputs
-from stresstyp.experiments.protocol import blank_outcomes, check_grammar, check_points, make_schedule
 from stresstyp.experiments.targets import SystemTarget
+from stresstyp.experiments.tasks.protocol import blank_outcomes, check_grammar, check_points, make_schedule
 from stresstyp.experiments.training import schedule_of
-from stresstyp.learners import LEARNERS, find_learner
+from stresstyp.learners.registry import LEARNERS, find_learner
 from stresstyp.phonology.words import typology_words
 
 WORD_ORDER = runpy.run_path(Path(__file__).parents[2] / "docs/examples/word_order.py")

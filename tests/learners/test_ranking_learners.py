@@ -9,8 +9,8 @@ from scipy.stats import chi2_contingency
 
 from learners import literal_rankers as literal
 from ot.support import assert_same_mean
-from stresstyp.experiments.protocol import make_schedule
-from stresstyp.experiments.ranking_tasks import UNDECIDED, OvertTableaux, RankingTask, all_correct
+from stresstyp.experiments.tasks.protocol import make_schedule
+from stresstyp.experiments.tasks.rankings import UNDECIDED, OvertTableaux, RankingTask, all_correct
 from stresstyp.learners import edl, gla_eip, gla_rip, ideal_ranking, luce, luce_restart, maxent, random_ranking
 from stresstyp.learners.kernels.pairwise import make_pair_sampler
 

@@ -22,7 +22,7 @@ from stresstyp.ot.outcomes import LearnedGrammar
 from stresstyp.ot.settings import MODELS, ModelSettings
 from stresstyp.readers.tableaux import read_tableaux
 from stresstyp_db import Database
-from stresstyp_db.questions import ot_summary
+from stresstyp_db.ot import summary
 
 VARIABLE_RULE = ROOT / "docs/examples/variable-rule.tsv"
 CODAS = ROOT / "docs/examples/codas.txt"
@@ -88,9 +88,9 @@ def test_means_leave_out_runs_that_diverged():
     runs = [run(1, "settled", [1, 9, 0], 0.6), run(2, "diverged", [900, 0, 0], 0.8), run(3, "drifting", [3, 9, 0], 0.7)]
     model = LearnedModel(read_tableaux(R_DROPPING), ModelSettings(), runs)
     answer = {
-        "rankings": ot_summary.rankings(model, with_sd=True, with_se=False),
-        "pairwise": ot_summary.pairwise_chances(model),
-        "frequencies": ot_summary.frequencies(model.tableaux, model.generated),
+        "rankings": summary.rankings(model, with_sd=True, with_se=False),
+        "pairwise": summary.pairwise_chances(model),
+        "frequencies": summary.frequencies(model.tableaux, model.generated),
     }
     assert model.best.repeat == 3
     assert answer["rankings"].rows[1] == ("*r", 2, 1.4142, "drifting")

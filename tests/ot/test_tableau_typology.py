@@ -8,7 +8,7 @@ import pytest
 
 from ot.support import make_tableaux, optima, shared_file
 from stresstyp.errors import StresstypError
-from stresstyp_db.questions.ot_typology import ot_typology, typology_answer
+from stresstyp_db.ot.typology import ot_typology, typology_answer
 
 
 @pytest.mark.parametrize("order", [(), ((0, 1), (2, 1), (2, 3))], ids=["free", "partial order"])

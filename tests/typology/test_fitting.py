@@ -15,7 +15,7 @@ from stresstyp.typology.ties import separating_words
 from stresstyp_db import Database
 from stresstyp_db.opening import open_store
 from stresstyp_db.questions.identify import identify, identify_text
-from stresstyp_db.questions.stored_theory import stored_typology
+from stresstyp_db.stored.theory import stored_typology
 
 LATIN = ROOT / "docs" / "examples" / "words.tsv"
 CASES = Path(__file__).parents[1] / "cases" / "word-lists"

@@ -1,12 +1,12 @@
 import typer
 
 from stresstyp_cli.options import answers
-from stresstyp_db.questions.ot_predict import ot_predict
-from stresstyp_db.questions.ot_rank import ot_rank
-from stresstyp_db.questions.ot_stored import ot_runs
-from stresstyp_db.questions.ot_tableaux import ot_tableaux
-from stresstyp_db.questions.ot_typology import ot_typology
-from stresstyp_db.writing.ot_learn import ot_learn
+from stresstyp_db.ot.learn import ot_learn
+from stresstyp_db.ot.predict import ot_predict
+from stresstyp_db.ot.rank import ot_rank
+from stresstyp_db.ot.stored import ot_runs
+from stresstyp_db.ot.tableaux import ot_tableaux
+from stresstyp_db.ot.typology import ot_typology
 
 app = typer.Typer(help="Rank and weight constraints on your own tableaux.", no_args_is_help=True)
 app.command("learn")(answers(ot_learn))

@@ -16,8 +16,8 @@ from stresstyp_db.declarations import Argument, Option, question
 from stresstyp_db.questions.parse import distinct_parses
 from stresstyp_db.questions.rankings.analyses import matching_systems, ranked_analyses
 from stresstyp_db.questions.show import WILDCARD
-from stresstyp_db.questions.stored_theory import theory_of
 from stresstyp_db.store import Store
+from stresstyp_db.stored.theory import theory_of
 
 
 @question

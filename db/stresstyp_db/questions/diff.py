@@ -21,8 +21,8 @@ from stresstyp_db.questions.lookup import (
     typology_experiments,
 )
 from stresstyp_db.questions.rankings.diff import separating_dominations
-from stresstyp_db.questions.stored_theory import theory_of
 from stresstyp_db.store import Store
+from stresstyp_db.stored.theory import theory_of
 
 SHOWN_WORDS = 8
 

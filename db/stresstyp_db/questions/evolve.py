@@ -14,9 +14,9 @@ from stresstyp_db.questions.attested import SourceOption, attestations, best_mat
 from stresstyp_db.questions.common import ExperimentArgument, TopOption, first_rows
 from stresstyp_db.questions.lookup import Stored, coverage_notes, find_experiment, scores
 from stresstyp_db.questions.predictors import SYSTEMS, CountOption, Predictor, learning_predictors, predictor_table
-from stresstyp_db.questions.stored_theory import theory_of
 from stresstyp_db.schema.columns import probability_columns
 from stresstyp_db.store import Store, quoted_name
+from stresstyp_db.stored.theory import theory_of
 
 if TYPE_CHECKING:
     from stresstyp.learnability.evolution import Floats

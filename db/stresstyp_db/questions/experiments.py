@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 
 from stresstyp.learnability.statistics import median_of_counts
-from stresstyp.learners import sweepable_settings
+from stresstyp.learners.registry import sweepable_settings
 from stresstyp_db.answers import Table
 from stresstyp_db.declarations import question
 from stresstyp_db.questions.lookup import coverage_notes, find_experiment, scores, tallied, total_score

@@ -18,8 +18,8 @@ from stresstyp_db.questions.notation import (
     notation_table,
     reading_notes,
 )
-from stresstyp_db.questions.stored_theory import stored_typology
 from stresstyp_db.store import Store
+from stresstyp_db.stored.theory import stored_typology
 
 if TYPE_CHECKING:
     from stresstyp.readers.word_lists.word_list import WordList

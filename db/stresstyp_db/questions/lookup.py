@@ -11,11 +11,11 @@ from stresstyp.attestation.names import languages_named, plain_name
 from stresstyp.errors import NotFoundError, StresstypError, at_fault, did_you_mean
 from stresstyp.experiments.experiment import Experiment
 from stresstyp.experiments.targets import SystemTarget, Target
-from stresstyp.learners import FIRST_LEARNERS, find_learner
+from stresstyp.learners.registry import FIRST_LEARNERS, find_learner
 from stresstyp_db.answers import counted, draws_on
 from stresstyp_db.questions.attested import Attestation, Sources, attestations, listed_languages
-from stresstyp_db.questions.stored_theory import theory_of
 from stresstyp_db.store import Store
+from stresstyp_db.stored.theory import theory_of
 
 SystemName = int | str
 """A system's id, `spec:N`, or an attested language."""

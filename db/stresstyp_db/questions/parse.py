@@ -15,8 +15,8 @@ from stresstyp_db.questions.attested import SourceOption
 from stresstyp_db.questions.lookup import SystemName, find_system, specifications_of
 from stresstyp_db.questions.rankings.parse import parse_ranked
 from stresstyp_db.questions.rankings.settings import given_dominations
-from stresstyp_db.questions.stored_theory import parametric_theory_of, theory_of
 from stresstyp_db.store import Store
+from stresstyp_db.stored.theory import parametric_theory_of, theory_of
 
 RIVALS = 6
 

@@ -12,9 +12,9 @@ from stresstyp.learners.kernels.compiled import Floats, Integers
 from stresstyp.theories.parameters import Parametric
 from stresstyp.theories.theory import Theory
 from stresstyp_db.questions.lookup import Stored, find_experiment, runs_of
-from stresstyp_db.questions.stored_theory import stored_typology
 from stresstyp_db.schema.columns import probability_columns
 from stresstyp_db.store import Store, quoted_name
+from stresstyp_db.stored.theory import stored_typology
 
 CONTINUITY_RUNS = 5
 REPLAYED_RUNS = 20

@@ -25,8 +25,8 @@ from stresstyp_db.questions.lookup import (
     word_list_experiments,
 )
 from stresstyp_db.questions.predictors import SYSTEMS, CountOption, learning_predictors, predictor_table
-from stresstyp_db.questions.stored_theory import theory_of
 from stresstyp_db.store import Store, quoted_name
+from stresstyp_db.stored.theory import theory_of
 
 RATE_COLUMNS = ("percent", "ci_low", "ci_high", "published")
 INTERVALS = "percent is the share learned, and ci_low and ci_high bound its 95% Wilson interval."

@@ -21,8 +21,8 @@ from stresstyp_db.questions.lookup import (
     typology_experiments,
 )
 from stresstyp_db.questions.rankings.settings import benchmark_systems, systems_allowing, systems_needing
-from stresstyp_db.questions.stored_theory import theory_of
 from stresstyp_db.store import Store, quoted_name
+from stresstyp_db.stored.theory import theory_of
 
 
 class Selection:

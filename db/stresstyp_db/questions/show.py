@@ -25,8 +25,8 @@ from stresstyp_db.questions.lookup import (
     typology_experiments,
 )
 from stresstyp_db.questions.rankings.show import ranking_sections
-from stresstyp_db.questions.stored_theory import theory_of
 from stresstyp_db.store import Store, quoted_name
+from stresstyp_db.stored.theory import theory_of
 
 NEIGHBOURS = 5
 WILDCARD = "*"

@@ -26,8 +26,8 @@ from stresstyp_db.questions.common import TopOption, first_rows
 from stresstyp_db.questions.coverage import Attested, coverage_table, shared_patterns
 from stresstyp_db.questions.lookup import scores, specifications_of, total_score, typology_experiments
 from stresstyp_db.questions.overlap import overlap
-from stresstyp_db.questions.stored_theory import theory_of
 from stresstyp_db.store import Store, quoted_name
+from stresstyp_db.stored.theory import theory_of
 
 TheoriesArgument = Annotated[
     OneOrMore[str],

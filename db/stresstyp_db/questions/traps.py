@@ -10,8 +10,8 @@ from stresstyp_db.answers import Table
 from stresstyp_db.declarations import question
 from stresstyp_db.questions.common import SystemArgument
 from stresstyp_db.questions.lookup import find_system
-from stresstyp_db.questions.stored_theory import parametric_theory_of, stored_typology
 from stresstyp_db.store import Store
+from stresstyp_db.stored.theory import parametric_theory_of, stored_typology
 
 if TYPE_CHECKING:
     from stresstyp.learnability.traps import Traps

@@ -5,8 +5,8 @@ from stresstyp_db.declarations import question
 from stresstyp_db.questions.attested import SourceOption
 from stresstyp_db.questions.common import SystemArgument
 from stresstyp_db.questions.lookup import find_system
-from stresstyp_db.questions.stored_theory import parametric_theory_of, stored_typology
 from stresstyp_db.store import Store
+from stresstyp_db.stored.theory import parametric_theory_of, stored_typology
 
 NOTE = (
     "A global trigger has this value in all its analyses. A local one needs it given the other settings of one of "

@@ -10,8 +10,8 @@ from stresstyp_db.declarations import Option, question
 from stresstyp_db.questions.attested import SourceOption
 from stresstyp_db.questions.common import SYSTEM, ExperimentOption
 from stresstyp_db.questions.lookup import SystemName, find_experiment, find_system, scores
-from stresstyp_db.questions.stored_theory import theory_of
 from stresstyp_db.store import Store
+from stresstyp_db.stored.theory import theory_of
 
 SHOWN_WORDS = 5
 # For each kind of grammar, the module that has `explain`.

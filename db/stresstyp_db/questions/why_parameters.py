@@ -14,9 +14,9 @@ from stresstyp_db.answers import Table, counted
 from stresstyp_db.questions.findings import EXPLAINED_RIVALS, findings
 from stresstyp_db.questions.lookup import LEARNED, Stored
 from stresstyp_db.questions.replay import REPLAYED_RUNS, replay
-from stresstyp_db.questions.stored_theory import stored_typology, theory_of
 from stresstyp_db.schema.columns import probability_columns
 from stresstyp_db.store import Store, quoted_name
+from stresstyp_db.stored.theory import stored_typology, theory_of
 
 RIVAL_COLUMNS = ("system_id", "runs", "settled", "stuck", "probability", "wrong_words", "wrong_share", "description")
 RIVAL_NOTE = (

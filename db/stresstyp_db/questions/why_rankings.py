@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from stresstyp.experiments.batches import trainer_for
-from stresstyp.experiments.ranking_tasks import MASTERY
 from stresstyp.experiments.ranking_training import RankingTrainer
 from stresstyp.experiments.targets import SystemTarget
+from stresstyp.experiments.tasks.rankings import MASTERY
 from stresstyp.learnability.lost_dominations import Lost, lost_dominations, right_analyses
 from stresstyp.learnability.statistics import rounded
 from stresstyp.learners.kernels.compiled import Floats
@@ -20,8 +20,8 @@ from stresstyp_db.answers import Table, counted
 from stresstyp_db.questions.findings import EXPLAINED_RIVALS, cannot_tell, errs_on
 from stresstyp_db.questions.lookup import LEARNED, Stored
 from stresstyp_db.questions.replay import REPLAYED_RUNS, replay
-from stresstyp_db.questions.stored_theory import stored_typology
 from stresstyp_db.store import Store
+from stresstyp_db.stored.theory import stored_typology
 
 EXPLAINED_DOMINATIONS = 3
 

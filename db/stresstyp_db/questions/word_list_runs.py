@@ -17,10 +17,10 @@ from stresstyp_db.answers import Answer, Table, counted
 from stresstyp_db.questions.experiments import word_list_outcomes
 from stresstyp_db.questions.identify import system_descriptions
 from stresstyp_db.questions.lookup import Stored
-from stresstyp_db.questions.stored_theory import stored_typology
 from stresstyp_db.questions.verdict import percent, tie
 from stresstyp_db.schema.columns import probability_columns
 from stresstyp_db.store import Store, quoted_name
+from stresstyp_db.stored.theory import stored_typology
 
 SETS_AT_ONCE = 500
 # The test of convergence allows a word one miss in 100.

@@ -1,1 +1,1 @@
-"""All that changes the database or exports it: building, running learners, importing sources."""
+"""The commands that change the database or export it: building, running learners, importing sources, merging."""

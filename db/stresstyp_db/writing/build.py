@@ -13,8 +13,8 @@ from stresstyp.theories.space import Settings
 from stresstyp.theories.theory import Theory
 from stresstyp_db.answers import Table
 from stresstyp_db.declarations import OneOrMore, Option, listed, question
-from stresstyp_db.questions.stored_theory import stored_typology
 from stresstyp_db.store import Store
+from stresstyp_db.stored.theory import stored_typology
 
 
 @question
@@ -33,15 +33,15 @@ def build(
 
     It is all or nothing, and running it again never touches stored runs.
     """
-    from stresstyp_db.writing import building
+    from stresstyp_db.building.creating import add_findings, create
 
     name = store.theory_name or (DEFAULT_THEORY if store.is_blank() else store.value("SELECT name FROM theory"))
     theory, is_new = _theory_asked(store, name, fix, listed(without)), store.is_blank()
-    notes = building.create(store, name, theory, replace) if theory else []
+    notes = create(store, name, theory, replace) if theory else []
     if not is_new:
         typology = stored_typology(store)
         with store.writing() as connection:
-            building.add_findings(connection, typology, restore_sources=True)
+            add_findings(connection, typology, restore_sources=True)
     counts = ((each, store.value(f"SELECT count(*) FROM {each}")) for each in ("specifications", "words", "systems"))
     return Table(("relation", "rows"), counts, [*notes, f"{store.path} is ready."])
 

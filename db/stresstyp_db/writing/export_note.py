@@ -15,8 +15,8 @@ from stresstyp_db.presentation.formats import Format, write_text
 from stresstyp_db.presentation.formats.documents import printable
 from stresstyp_db.questions.experiments import experiments
 from stresstyp_db.questions.sql import schema
-from stresstyp_db.questions.stored_theory import theory_of
 from stresstyp_db.store import Store
+from stresstyp_db.stored.theory import theory_of
 
 OPENING = "Exported by stresstyp"
 PROGRAM = "stresstyp: an explorer and query service for stress typology and learnability"

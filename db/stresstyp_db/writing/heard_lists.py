@@ -18,9 +18,9 @@ from stresstyp.typology.identification import TRIAL_ENTRIES, identify
 from stresstyp.typology.systems import Typology
 from stresstyp_db.questions.lookup import Stored
 from stresstyp_db.questions.notation import as_options, meaning, reading_notes
-from stresstyp_db.questions.stored_theory import stored_typology
 from stresstyp_db.questions.verdict import other_readings, reach_note, reading_note
 from stresstyp_db.store import Store
+from stresstyp_db.stored.theory import stored_typology
 
 UNREADABLE_SHOWN = 10
 # Of the entries. Another reading that changes fewer is not worth a note.

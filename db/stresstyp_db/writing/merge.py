@@ -9,8 +9,8 @@ from stresstyp_db.answers import Table
 from stresstyp_db.declarations import Argument, question
 from stresstyp_db.files import scratch_folder
 from stresstyp_db.opening import open_store
-from stresstyp_db.questions.stored_theory import stored_typology
 from stresstyp_db.store import Store
+from stresstyp_db.stored.theory import stored_typology
 from stresstyp_db.writing import contents
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ def merge(
 
     It is all or nothing, repeating it changes nothing, and the other file is only read.
     """
-    from stresstyp_db.writing.bundled_sources import load_bundled
+    from stresstyp_db.building.bundled_sources import load_bundled
     from stresstyp_db.writing.transfer import Transfer
 
     store.check_writable()
@@ -56,7 +56,7 @@ def merge(
 
 
 def _check_theory(ours: Store, theirs: Store, other: Path | str) -> None:
-    from stresstyp_db.writing.typology import BEYOND_THE_DIGEST
+    from stresstyp_db.building.typology import BEYOND_THE_DIGEST
 
     query = "SELECT name, definition, digest FROM theory"
     (our_name, our_definition, our_digest), (name, definition, digest) = ours.rows(query)[0], theirs.rows(query)[0]

@@ -1,21 +1,21 @@
 """The whole paper in one call."""
 
 from stresstyp.errors import StresstypError
-from stresstyp.learners import PAPER_LEARNERS
+from stresstyp.learners.registry import PAPER_LEARNERS
 from stresstyp.theories import DEFAULT_THEORY, bundled_theory
 from stresstyp_db.answers import Answer
 from stresstyp_db.declarations import question
 from stresstyp_db.questions.common import JobsOption, SchedulerOption
 from stresstyp_db.questions.report import SECTIONS, report
-from stresstyp_db.questions.stored_theory import theory_of
 from stresstyp_db.store import Store
+from stresstyp_db.stored.theory import theory_of
 from stresstyp_db.writing.runner import run
 
 
 @question(sections=SECTIONS)
 def reproduce(store: Store, *, jobs: JobsOption = None, scheduler: SchedulerOption = None) -> Answer:
     """Reproduce Nazarov & Jarosz (2021): build, make all 15,100 runs, and report."""
-    from stresstyp_db.writing.building import create
+    from stresstyp_db.building.creating import create
 
     if not theory_of(store).published():
         raise StresstypError(f"The paper's experiments are on {DEFAULT_THEORY}. On another theory use run and report.")

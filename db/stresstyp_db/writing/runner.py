@@ -12,7 +12,7 @@ from stresstyp.experiments.experiment import PAPER_RUNS, Experiment
 from stresstyp.experiments.inputs import Weights, check_sources, make_inputs
 from stresstyp.experiments.settings import RUNS
 from stresstyp.experiments.targets import WORD_LIST, SystemTarget, Target
-from stresstyp.learners import LEARNERS, sweepable_settings
+from stresstyp.learners.registry import LEARNERS, sweepable_settings
 from stresstyp.progress import report_progress
 from stresstyp.theories.space import Chances
 from stresstyp_db.answers import Table, counted
@@ -22,8 +22,8 @@ from stresstyp_db.questions.experiments import summarise_runs, word_list_outcome
 from stresstyp_db.questions.lookup import representable_systems
 from stresstyp_db.questions.notation import NOTATION_OPTIONS, ListSource, SegmentsOption
 from stresstyp_db.questions.selection import FILTER_OPTIONS, Selection, select
-from stresstyp_db.questions.stored_theory import stored_typology, theory_of
 from stresstyp_db.store import Store
+from stresstyp_db.stored.theory import stored_typology, theory_of
 from stresstyp_db.writing.planning import plan_experiments
 
 if TYPE_CHECKING:

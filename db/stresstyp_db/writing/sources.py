@@ -10,8 +10,8 @@ from stresstyp_db.answers import Table
 from stresstyp_db.declarations import Argument, Option, question
 from stresstyp_db.questions.attested import attested_systems, find_source, first_twins
 from stresstyp_db.questions.languages import source_table
-from stresstyp_db.questions.stored_theory import stored_typology, theory_of
 from stresstyp_db.store import Store
+from stresstyp_db.stored.theory import stored_typology, theory_of
 
 MAX_SOURCE_NAME_LENGTH = 200
 
@@ -31,8 +31,8 @@ def import_source(
     It is all or nothing, and importing a source again replaces it.
     """
     from stresstyp.attestation.sources import default_name, locate, read_source
-    from stresstyp_db.writing.attestations import settle_twins, source_paths, store_source
-    from stresstyp_db.writing.bundled_sources import free_name, load_bundled
+    from stresstyp_db.building.attestations import settle_twins, source_paths, store_source
+    from stresstyp_db.building.bundled_sources import free_name, load_bundled
 
     before, typology, twins = _attested(store), stored_typology(store), first_twins(store)
     file = locate(path)
@@ -71,8 +71,8 @@ def import_source(
 @question
 def remove_source(store: Store, source: Annotated[str, Argument("A name from attest list.")]) -> Table:
     """Remove a source and all its languages, and show what it held."""
-    from stresstyp_db.writing.attestations import delete_source
-    from stresstyp_db.writing.bundled_sources import load_bundled
+    from stresstyp_db.building.attestations import delete_source
+    from stresstyp_db.building.bundled_sources import load_bundled
 
     name = find_source(store, source)
     table = source_table(store, name)

@@ -9,14 +9,14 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
+from stresstyp_db.building.bundled_sources import load_bundled
+from stresstyp_db.building.typology import shape_tables
 from stresstyp_db.opening import open_store
-from stresstyp_db.questions.stored_theory import stored_typology
 from stresstyp_db.schema.relations import PRIVATE_COLUMNS, file_name
 from stresstyp_db.store import Store
+from stresstyp_db.stored.theory import stored_typology
 from stresstyp_db.writing import contents
-from stresstyp_db.writing.bundled_sources import load_bundled
 from stresstyp_db.writing.transfer import Transfer
-from stresstyp_db.writing.typology import shape_tables
 from stresstyp_migrations.upgrade import upgrade
 
 

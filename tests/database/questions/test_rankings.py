@@ -18,7 +18,7 @@ from stresstyp import StresstypError
 from stresstyp.progress import watching
 from stresstyp_db import Database
 from stresstyp_db.opening import open_store
-from stresstyp_db.questions.stored_theory import stored_typology
+from stresstyp_db.stored.theory import stored_typology
 
 NGX = Path(__file__).parents[3] / "docs/examples/ngx.py"
 NAMES = ["A", "B(x,L)", "*C", "Parse", "e f"]

@@ -15,13 +15,13 @@ from database.support import all_runs, assert_sound, released_database, rows
 from stresstyp.experiments.targets import SystemTarget
 from stresstyp.theories import bundled_theory
 from stresstyp_db import Database, schema
+from stresstyp_db.building import creating
 from stresstyp_db.opening import open_store
 from stresstyp_db.questions.lookup import find_experiment
 from stresstyp_db.questions.replay import replay
 from stresstyp_db.schema.base import Base
 from stresstyp_db.schema.relations import relations
 from stresstyp_db.schema.shaped import shaped_tables
-from stresstyp_db.writing import building
 from stresstyp_migrations import revisions
 
 FROZEN = sorted((Path(__file__).parents[2] / "frozen").glob("*.db.xz"))
@@ -94,7 +94,7 @@ def test_building_again_changes_nothing(studied_db, cli):
 
 
 def test_a_failed_build_leaves_no_half_database(tmp_path, cli, monkeypatch):
-    monkeypatch.setattr(building, "store_analyses", lambda *_: 1 / 0)
+    monkeypatch.setattr(creating, "store_analyses", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         Database(tmp_path / "new.db").build()
     assert rows(tmp_path / "new.db", "SELECT name FROM sqlite_master") == []

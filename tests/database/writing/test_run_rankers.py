@@ -18,7 +18,7 @@ from stresstyp.theories.constraints import ConstraintTheory
 from stresstyp.theories.files import load_theory
 from stresstyp_db import Database
 from stresstyp_db.opening import open_store
-from stresstyp_db.questions.stored_theory import stored_typology
+from stresstyp_db.stored.theory import stored_typology
 
 ROOT = Path(__file__).parents[3]
 NGX = ROOT / "docs/examples/ngx.py"

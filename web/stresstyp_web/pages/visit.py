@@ -9,15 +9,15 @@ from urllib.parse import quote
 from fastapi import Request, Response
 
 from stresstyp.errors import StresstypError, worded
-from stresstyp.learners import FIRST_LEARNERS
+from stresstyp.learners.registry import FIRST_LEARNERS
 from stresstyp.phonology.variation import variants
 from stresstyp.theories.parameters import Parametric
 from stresstyp.theories.theory import Theory
 from stresstyp_db.answers import Table
 from stresstyp_db.declarations import Option, Parameter
 from stresstyp_db.questions.lookup import specifications_of
-from stresstyp_db.questions.stored_theory import theory_of
 from stresstyp_db.store import Store
+from stresstyp_db.stored.theory import theory_of
 from stresstyp_web import navigation
 from stresstyp_web.api import ENDPOINTS
 from stresstyp_web.asking import Given, ParameterError, given_in, read, status_of, take

@@ -13,8 +13,8 @@ from stresstyp_db.presentation.plots.canvas import add_legend, line_style, liter
 from stresstyp_db.questions.attested import SourceOption
 from stresstyp_db.questions.common import ExperimentOption
 from stresstyp_db.questions.lookup import SystemName, find_experiment, find_system
-from stresstyp_db.questions.stored_theory import theory_of
 from stresstyp_db.store import Store
+from stresstyp_db.stored.theory import theory_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -14,8 +14,8 @@ from stresstyp_db.presentation.plots.canvas import PAGE_WIDTH_INCHES, literal
 from stresstyp_db.questions.attested import SourceOption
 from stresstyp_db.questions.common import SYSTEM
 from stresstyp_db.questions.lookup import SystemName, find_system, specifications_of
-from stresstyp_db.questions.rankings.settings import ranked_theory_of
 from stresstyp_db.store import Store
+from stresstyp_db.stored.theory import ranked_theory_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -8,19 +8,8 @@ from stresstyp.ot.dominations import DOMINATES, read_dominations
 from stresstyp.theories.benchmark import THEORY
 from stresstyp.theories.ranked import Dominations, Ranked
 from stresstyp.theories.space import Settings
-from stresstyp_db.questions.stored_theory import theory_of
 from stresstyp_db.store import Store
-
-
-def ranked_theory_of(store: Store, question: str) -> Ranked:
-    """For a question that makes sense only with constraints."""
-    theory = theory_of(store)
-    if not isinstance(theory, Ranked):
-        raise StresstypError(
-            f"{question} is about constraints, and this is a theory of parameters. "
-            f"Choose one such as {THEORY} with {named('theory')}."
-        )
-    return theory
+from stresstyp_db.stored.theory import ranked_theory_of
 
 
 def given_dominations(theory: Ranked, given: Settings) -> Dominations:

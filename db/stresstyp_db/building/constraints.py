@@ -9,10 +9,10 @@ from stresstyp.ot.dominations import DOMINATES, reduction, write_dominations
 from stresstyp.theories import benchmark
 from stresstyp.theories.constraints import ConstraintTheory
 from stresstyp.typology.systems import Typology
-from stresstyp_db.questions.stored_constraints import NO_MARKS, stored_form
 from stresstyp_db.schema import constraints as models
 from stresstyp_db.schema.base import insert_rows
 from stresstyp_db.schema.shaped import shaped_tables
+from stresstyp_db.stored.constraints import NO_MARKS, stored_form
 
 
 def store_constraints(connection: Connection, theory: ConstraintTheory) -> None:

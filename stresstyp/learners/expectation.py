@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stresstyp.experiments.tasks import Task
+from stresstyp.experiments.tasks.parameters import Task
 from stresstyp.learners.kernels.compiled import Floats, Seeds, inlined
 from stresstyp.learners.kernels.conditionals import Scratch, make_scratch, match_chances
 from stresstyp.learners.kernels.diagrams import Diagrams, diagrams_of

@@ -18,12 +18,12 @@ from stresstyp.theories.theory import Theory
 from stresstyp.typology.contrasts import distances, mirror_images, telling_words
 from stresstyp.typology.descriptions import describe
 from stresstyp.typology.systems import Typology
-from stresstyp_db.questions.stored_constraints import stored_form
-from stresstyp_db.questions.stored_theory import CODE_TYPE, WORDS_IN_A_BLOCK, definition_of
+from stresstyp_db.building.constraints import store_constraints, store_rankings
 from stresstyp_db.schema import typology as models
 from stresstyp_db.schema.base import insert_rows
 from stresstyp_db.schema.shaped import shaped_tables
-from stresstyp_db.writing.constraints import store_constraints, store_rankings
+from stresstyp_db.stored.constraints import stored_form
+from stresstyp_db.stored.theory import CODE_TYPE, WORDS_IN_A_BLOCK, definition_of
 
 # A parse's id is a code point above the control characters and below the surrogates, or else above those too.
 FIRST_CODE, SURROGATES = 33, range(0xD800, 0xE000)

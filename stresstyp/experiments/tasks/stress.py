@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stresstyp.experiments.tasks import Task
+from stresstyp.experiments.tasks.parameters import Task
 from stresstyp.learners.kernels.compiled import Booleans, Floats, Integers
 from stresstyp.learners.kernels.match_sets import MatchSets, Members, distinct_packed_sets, distinct_sets
 from stresstyp.phonology.outputs import Outputs

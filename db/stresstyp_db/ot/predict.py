@@ -8,8 +8,8 @@ from stresstyp.experiments.settings import SEED
 from stresstyp.ot import settings as ot
 from stresstyp_db.answers import Answer, Table
 from stresstyp_db.declarations import Group, Option, question
-from stresstyp_db.questions.ot_options import READING, FileArgument, Location, PairsOption, rounded, some_of
-from stresstyp_db.questions.ot_stored import stored_grammar
+from stresstyp_db.ot.options import READING, FileArgument, Location, PairsOption, some_of, to_decimals
+from stresstyp_db.ot.stored import stored_grammar
 from stresstyp_db.store import Store
 
 if TYPE_CHECKING:
@@ -67,15 +67,15 @@ def ot_predict(store: Store, file: FileArgument, pairs: PairsOption = None, **op
     """Apply a stored or saved grammar to tableaux, which need no frequencies. An OTGrammar may use its own values."""
     from stresstyp.ot.models import log_likelihood, predict
     from stresstyp.readers.tableaux import read_tableaux
-    from stresstyp_db.questions.ot_comparison import likelihood_notes
-    from stresstyp_db.questions.ot_summary import frequencies
+    from stresstyp_db.ot.comparison import likelihood_notes
+    from stresstyp_db.ot.summary import frequencies
 
     tableaux = read_tableaux(file, pairs, **READING.pick(options), need_data=False)
     values, settings, notes = chosen_grammar(store, tableaux, **GRAMMAR.pick(options))
     generated, stack, rows = predict(tableaux, values, settings), tableaux.stack, []
     if stack.frequencies.any():
         scores = (stack.frequencies.sum(), log_likelihood(tableaux, generated, settings), stack.mismatch(generated))
-        rows.append((settings.model, *map(rounded, scores)))
+        rows.append((settings.model, *map(to_decimals, scores)))
     caveats = likelihood_notes(tableaux, generated, settings) if rows else []
     fit = Table(("model", "tokens", "log_likelihood", "mismatch"), rows, caveats)
     return Answer({"frequencies": frequencies(tableaux, generated), "fit": fit}, [*tableaux.notes, *notes])

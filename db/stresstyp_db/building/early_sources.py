@@ -11,8 +11,8 @@ from stresstyp.attestation.bundled import heinz_listings
 from stresstyp.attestation.names import language_key
 from stresstyp.attestation.patterns import Pattern
 from stresstyp.attestation.records import ACCEPTORS, ANNOTATIONS, WALS, Facts, Language, Miss
+from stresstyp_db.building.attestations import UNSETTLED_MATCH, entry_row
 from stresstyp_db.schema.attestation import Entry
-from stresstyp_db.writing.attestations import UNSETTLED_MATCH, entry_row
 
 
 def add_entries(connection: Connection, heinz: list[Language]) -> None:

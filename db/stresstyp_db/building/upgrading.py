@@ -7,12 +7,12 @@ from sqlalchemy import Connection
 
 from stresstyp.theories import DEFAULT_THEORY, bundled_theory
 from stresstyp.typology.systems import Typology
-from stresstyp_db.questions.stored_theory import theory_from
+from stresstyp_db.building.creating import add_findings
+from stresstyp_db.building.glossary import store_glossary
+from stresstyp_db.building.typology import store_outputs, store_theory
 from stresstyp_db.schema.ot import OtAnalysis
 from stresstyp_db.schema.typology import Parsing
-from stresstyp_db.writing.building import add_findings
-from stresstyp_db.writing.glossary import store_glossary
-from stresstyp_db.writing.typology import store_outputs, store_theory
+from stresstyp_db.stored.theory import theory_from
 from stresstyp_migrations.upgrade import upgrade
 
 STORED_PRECISION = 0.001

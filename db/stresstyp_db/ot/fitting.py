@@ -11,8 +11,8 @@ from stresstyp.readers.files import TableSource, source_name
 from stresstyp.readers.praat import encode_grammar
 from stresstyp_db.answers import Table
 from stresstyp_db.files import replacing
+from stresstyp_db.ot import comparison, summary
 from stresstyp_db.presentation import formats
-from stresstyp_db.questions import ot_comparison, ot_summary
 from stresstyp_db.store import Store
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
@@ -41,19 +41,17 @@ class Fitting:
         tableaux, runs = self._tableaux, self._runs
         with_sd = any(model.settings.gradual for model in self._models)
         with_se = any(model.settings.model == MAXENT for model in self._models)
-        held_out = self._each(lambda model: ot_comparison.folds(model, self._folds, runs)) if self._folds else {}
+        held_out = self._each(lambda model: comparison.folds(model, self._folds, runs)) if self._folds else {}
         makers: dict[str, Callable[[LearnedModel], Table]] = {
-            "rankings": lambda model: ot_summary.rankings(model, with_sd, with_se),
-            "pairwise": ot_summary.pairwise_chances,
-            "frequencies": lambda model: ot_summary.frequencies(tableaux, model.generated),
-            "without": lambda model: ot_comparison.without(model, self._groups, runs),
+            "rankings": lambda model: summary.rankings(model, with_sd, with_se),
+            "pairwise": summary.pairwise_chances,
+            "frequencies": lambda model: summary.frequencies(tableaux, model.generated),
+            "without": lambda model: comparison.without(model, self._groups, runs),
             "folds": lambda model: held_out[model.settings.model],
-            "trace": lambda model: ot_summary.trace(tableaux, make_learner(tableaux, model.settings).trace(1, updates)),
+            "trace": lambda model: summary.trace(tableaux, make_learner(tableaux, model.settings).trace(1, updates)),
         }
-        fit = ot_comparison.fit(self._models, held_out)
-        return {
-            name: fit if name == "fit" else ot_comparison.side_by_side(self._each(makers[name])) for name in sections
-        }
+        fit = comparison.fit(self._models, held_out)
+        return {name: fit if name == "fit" else comparison.side_by_side(self._each(makers[name])) for name in sections}
 
     def write_files(self, plot: Path | str | None, save: Path | str | None) -> list[str]:
         """Returns notes. The grammar goes first, since it alone may be refused."""
@@ -75,7 +73,7 @@ class Fitting:
             return [f"Not stored: there is no database at {store.path}."]
         if not store.is_writable():
             return [f"Not stored: {store.path} is read-only."]
-        from stresstyp_db.writing.ot_runs import store_runs
+        from stresstyp_db.ot.storing import store_runs
 
         with store.writing() as connection:
             dataset, runs = store_runs(connection, source_name(source), self._models)
@@ -86,7 +84,7 @@ class Fitting:
 def _save_grammar(model: LearnedModel, path: Path) -> list[str]:
     grammar, status = model.grammar, model.best.status
     if status == "diverged" or (status == "unbounded" and grammar.model == MAXENT):
-        raise StresstypError(f"{' '.join(ot_summary.verdicts(model))} To see the results, leave out {named('save')}.")
+        raise StresstypError(f"{' '.join(summary.verdicts(model))} To see the results, leave out {named('save')}.")
     if path.suffix.lower() in TABLE_SUFFIXES:
         names = (model.tableaux.spelling("constraint", name) for name in grammar.constraints)
         rows = (

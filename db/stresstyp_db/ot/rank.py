@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from stresstyp.ot.dominations import reduction
 from stresstyp_db.answers import Answer, Table, counted
 from stresstyp_db.declarations import OneOrMore, Option, listed, question
-from stresstyp_db.questions.ot_options import (
+from stresstyp_db.ot.options import (
     READING,
     APrioriOption,
     FileArgument,

@@ -11,16 +11,16 @@ from stresstyp.ot.settings import MAXENT, RANKING_MODELS, ModelSettings
 from stresstyp_db.answers import Answer, Table, TableauTable
 from stresstyp_db.declarations import Option, listed, question
 from stresstyp_db.files import replacing
-from stresstyp_db.questions.ot_options import (
+from stresstyp_db.ot.options import (
     READING,
     FileArgument,
     Location,
     PairsOption,
     RankingOption,
-    rounded,
+    to_decimals,
     writing_files,
 )
-from stresstyp_db.questions.ot_predict import GRAMMAR, chosen_grammar
+from stresstyp_db.ot.predict import GRAMMAR, chosen_grammar
 from stresstyp_db.questions.tableau import tableau_table
 from stresstyp_db.store import Store
 
@@ -106,8 +106,8 @@ def _weighted(tableaux: "Tableaux", order: list[int], values: "Amounts", setting
             (
                 name,
                 *(plain(cell) or None for cell in row[order].tolist()),
-                rounded(-row @ weights),
-                rounded(next(chances)),
+                to_decimals(-row @ weights),
+                to_decimals(next(chances)),
             )
             for name, row in zip(tableau.candidates, tableau.violations, strict=True)
         )

@@ -7,9 +7,9 @@ from stresstyp.attestation.names import language_key
 from stresstyp.attestation.records import ACCEPTORS, Language, Source
 from stresstyp.attestation.twins import first_twins
 from stresstyp.typology.systems import Typology
+from stresstyp_db.building.attestations import delete_source, settle_twins, source_paths, store_source
+from stresstyp_db.building.early_sources import add_entries
 from stresstyp_db.schema.attestation import Twin
-from stresstyp_db.writing.attestations import delete_source, settle_twins, source_paths, store_source
-from stresstyp_db.writing.early_sources import add_entries
 
 
 def load_bundled(connection: Connection, typology: Typology, restore_removed: bool = True) -> None:

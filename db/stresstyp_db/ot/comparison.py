@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from stresstyp.learnability.statistics import rounded
 from stresstyp.ot.models import (
     LearnedModel,
     cross_validate,
@@ -13,12 +14,14 @@ from stresstyp.ot.models import (
 from stresstyp.ot.settings import ModelSettings
 from stresstyp.ot.tableaux import Amounts, Tableaux
 from stresstyp_db.answers import Table
-from stresstyp_db.questions.ot_options import rounded, some_of
+from stresstyp_db.ot.options import some_of, to_decimals
 
 
 def _criteria(model: LearnedModel, removed: int = 0) -> tuple[float | None, ...]:
     parameters, tokens = len(model.tableaux.constraints) - removed, model.tableaux.stack.frequencies.sum()
-    return tuple(map(rounded, (model.log_likelihood, *information_criteria(model.log_likelihood, parameters, tokens))))
+    return tuple(
+        map(to_decimals, (model.log_likelihood, *information_criteria(model.log_likelihood, parameters, tokens)))
+    )
 
 
 def likelihood_notes(tableaux: Tableaux, generated: Amounts, settings: ModelSettings) -> list[str]:
@@ -34,11 +37,11 @@ def likelihood_notes(tableaux: Tableaux, generated: Amounts, settings: ModelSett
 def fit(models: Sequence[LearnedModel], held_out: Mapping[str, Table]) -> Table:
     stack, rows, notes = models[0].tableaux.stack, [], []
     for model in models:
-        name, sizes = model.settings.model, (len(model.tableaux.constraints), rounded(stack.frequencies.sum()))
-        row = [name, *sizes, *_criteria(model), rounded(stack.mismatch(model.generated)), model.status]
+        name, sizes = model.settings.model, (len(model.tableaux.constraints), to_decimals(stack.frequencies.sum()))
+        row = [name, *sizes, *_criteria(model), to_decimals(stack.mismatch(model.generated)), model.status]
         if held_out:
             scores = held_out[name].column("log_likelihood")
-            row.append(None if None in scores else rounded(sum(scores)))
+            row.append(None if None in scores else to_decimals(sum(scores)))
         rows.append(row)
         notes += likelihood_notes(model.tableaux, model.generated, model.settings)
     if sampled := [model.settings.model for model in models if model.settings.gradual]:
@@ -56,7 +59,7 @@ def without(model: LearnedModel, groups: Sequence[Sequence[int]], runs: int | No
         reduced = learn_model(model.tableaux.without(group), model.settings, runs)
         statistic, chance = likelihood_ratio(model, reduced, len(group))
         names = ", ".join(model.tableaux.constraints[constraint] for constraint in group)
-        test = (rounded(statistic), len(group), chance and float(f"{chance:.4g}"))
+        test = (to_decimals(statistic), len(group), chance and rounded(chance))
         rows.append((names, *_criteria(reduced, len(group)), *test, reduced.status))
     notes = []
     if model.settings.gradual or not model.tableaux.stack.has_counts:
@@ -71,7 +74,7 @@ def without(model: LearnedModel, groups: Sequence[Sequence[int]], runs: int | No
 def folds(model: LearnedModel, parts: Sequence[Amounts], runs: int | None) -> Table:
     scores = cross_validate(model.tableaux, model.settings, runs, parts)
     rows = (
-        (number, rounded(part.sum()), rounded(score))
+        (number, to_decimals(part.sum()), to_decimals(score))
         for number, (part, score) in enumerate(zip(parts, scores, strict=True), 1)
     )
     note = "A fold has no log-likelihood if the model of the other folds rules out one of its forms."

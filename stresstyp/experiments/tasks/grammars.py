@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from stresstyp.experiments.ranking_tasks import OvertTableaux
+from stresstyp.experiments.tasks.rankings import OvertTableaux
 from stresstyp.learners.kernels.compiled import Floats, Integers
 from stresstyp.ot.luce import winning_chances
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stresstyp.experiments.tasks import ConvergenceTest
+from stresstyp.experiments.tasks.parameters import ConvergenceTest
 from stresstyp.learners.kernels.compiled import Booleans, Floats, Integers, Seeds, inlined, stack_integers
 from stresstyp.learners.kernels.layouts import likeliest_specification, sample_specification
 from stresstyp.learners.kernels.match_sets import contains

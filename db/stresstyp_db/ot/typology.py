@@ -3,16 +3,18 @@
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
+from stresstyp.learnability.statistics import rounded
 from stresstyp.ot.dominations import DOMINATES
 from stresstyp_db.answers import Answer, Table, counted
 from stresstyp_db.declarations import listed, question
-from stresstyp_db.questions.ot_options import READING, APrioriOption, FileArgument, PairsOption, RankingOption, rounded
+from stresstyp_db.ot.options import READING, APrioriOption, FileArgument, PairsOption, RankingOption, to_decimals
 
 if TYPE_CHECKING:
     from stresstyp.ot.tableau_typology import TableauTypology
     from stresstyp.ot.tableaux import Tableaux
 
 MAX_IMPLICATIONS = 500_000
+SHARE_DIGITS = 7
 _LARGEST_INTEGER = 2**63 - 1
 
 
@@ -73,11 +75,6 @@ def _exact(count: int, typology: "TableauTypology") -> int | str:
     return count if typology.rankings <= _LARGEST_INTEGER else str(count)
 
 
-def _share(share: float) -> float:
-    """To significant digits, since a share may be tiny and must not look like 0."""
-    return float(f"{share:.7g}")
-
-
 def _languages(tableaux: "Tableaux", typology: "TableauTypology") -> Table:
     columns = ["language", "rankings", "share", "ranking"]
     taken = set(columns)
@@ -91,7 +88,7 @@ def _languages(tableaux: "Tableaux", typology: "TableauTypology") -> Table:
         (
             number,
             _exact(language.rankings, typology),
-            _share(language.rankings / typology.rankings),
+            rounded(language.rankings / typology.rankings, SHARE_DIGITS),
             *(
                 " ~ ".join([tableau.candidates[row] for row in tied])
                 for tableau, tied in zip(tableaux.tableaux, language.winners, strict=True)
@@ -119,8 +116,8 @@ def _candidates(tableaux: "Tableaux", typology: "TableauTypology") -> Table:
                     *[overt] * hidden,
                     languages,
                     _exact(rankings, typology),
-                    _share(share),
-                    rounded(observed),
+                    rounded(share, SHARE_DIGITS),
+                    to_decimals(observed),
                 )
             )
     return Table(("input", "candidate", *["overt"] * hidden, "languages", "rankings", "share", "observed"), rows)

@@ -7,12 +7,13 @@ from itertools import combinations, islice, pairwise
 import numpy as np
 
 from stresstyp.errors import named
+from stresstyp.learnability.statistics import rounded
 from stresstyp.ot.models import LearnedModel, unmade_forms
 from stresstyp.ot.outcomes import POOR_FIT, Status, Update
 from stresstyp.ot.settings import INITIAL_VALUE, LUCE, MAXENT, NOISY_HG, RANKING_MODELS, STOCHASTIC_OT
 from stresstyp.ot.tableaux import Amounts, Tableaux
 from stresstyp_db.answers import Table, counted
-from stresstyp_db.questions.ot_options import MAX_NAMED, rounded, some_of
+from stresstyp_db.ot.options import MAX_NAMED, some_of, to_decimals
 
 _VERDICTS: dict[Status, str] = {
     "settled": "settled",
@@ -104,9 +105,9 @@ def rankings(model: LearnedModel, with_sd: bool, with_se: bool) -> Table:
     rows = []
     for constraint in model.order:
         values, errors = model.values[:, constraint], model.best.errors
-        spread = [rounded(values.std(ddof=1)) if len(values) > 1 else None] * with_sd
+        spread = [to_decimals(values.std(ddof=1)) if len(values) > 1 else None] * with_sd
         error = [None if errors is None else _significant(errors[constraint])] * with_se
-        value = _significant(values[0]) if model.settings.model == MAXENT else rounded(values.mean())
+        value = _significant(values[0]) if model.settings.model == MAXENT else to_decimals(values.mean())
         rows.append((model.tableaux.constraints[constraint], value, *spread, *error, model.status_of(constraint)))
     columns = ("constraint", "value", *["sd"] * with_sd, *["se"] * with_se, "run_status")
     return Table(columns, rows, verdicts(model) + _value_notes(model))
@@ -114,14 +115,14 @@ def rankings(model: LearnedModel, with_sd: bool, with_se: bool) -> Table:
 
 def _significant(number: float) -> float | None:
     """Large violations have small weights, which four decimals would wipe out."""
-    return float(f"{number:.4g}") if 1e-12 < abs(number) < 0.01 else rounded(number)
+    return rounded(number) if 1e-12 < abs(number) < 0.01 else to_decimals(number)
 
 
 def pairwise_chances(model: LearnedModel) -> Table:
     names = model.tableaux.constraints
     pairs = combinations(model.order, 2) if model.settings.model in RANKING_MODELS else ()
     rows = (
-        (names[high], names[low], rounded(model.outranking(high, low)), model.status_of(high, low))
+        (names[high], names[low], to_decimals(model.outranking(high, low)), model.status_of(high, low))
         for high, low in pairs
     )
     return Table(("higher", "lower", "probability", "run_status"), rows)
@@ -134,7 +135,7 @@ def frequencies(tableaux: Tableaux, generated: Amounts) -> Table:
     misses: defaultdict[str, float] = defaultdict(float)
     rows: list[tuple[object, ...]] = []
     for (form, candidate, observed), chance in zip(tableaux.rows(), chances, strict=True):
-        rows.append((form, candidate, rounded(observed), rounded(chance)))
+        rows.append((form, candidate, to_decimals(observed), to_decimals(chance)))
         if observed is not None:
             misses[form] += abs(chance - observed) / 2
     worst = sorted(misses.items(), key=lambda pair: -pair[1])
@@ -145,7 +146,7 @@ def frequencies(tableaux: Tableaux, generated: Amounts) -> Table:
         names, order = _candidates(tableaux), np.argsort(-generated, kind="stable")
         likeliest = order[np.unique(stack.candidate_forms[order], return_index=True)[1]]
         parses = [
-            (names[row][1], rounded(generated[row] / chance)) if chance else (None, None)
+            (names[row][1], to_decimals(generated[row] / chance)) if chance else (None, None)
             for row, chance in zip(likeliest, chances, strict=True)
         ]
         rows = [row + parse for row, parse in zip(rows, parses, strict=True)]
@@ -161,14 +162,14 @@ def trace(tableaux: Tableaux, updates: Sequence[Update]) -> Table:
     """For each error, the change in each value and what it is now."""
     names = _candidates(tableaux)
     rows: list[list[object]] = [
-        [0, None, None, None, *(cell for value in updates[0].values for cell in (None, rounded(value)))]
+        [0, None, None, None, *(cell for value in updates[0].values for cell in (None, to_decimals(value)))]
     ]
     for before, update in pairwise(updates):
         row: list[object] = [update.step, None, None, None]
         if update.heard is not None and update.generated is not None:
             row[1:] = [*names[update.generated], names[update.heard][1]]
         for old, new in zip(before.values, update.values, strict=True):
-            row += [rounded(new - old) if new != old else None, rounded(new)]
+            row += [to_decimals(new - old) if new != old else None, to_decimals(new)]
         rows.append(row)
     columns = (f"{name} {what}" for name in tableaux.constraints for what in ("change", "now"))
     return Table(("step", "input", "generated", "heard", *columns), rows)

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from stresstyp.errors import StresstypError, named
 from stresstyp.phonology.feet import Parse
 from stresstyp.phonology.words import word_length
-from stresstyp.theories import BUNDLED, DEFAULT_THEORY, bundled_theory
+from stresstyp.theories import BUNDLED, DEFAULT_THEORY, benchmark, bundled_theory
 from stresstyp.theories.parameters import Parametric
+from stresstyp.theories.ranked import Ranked
 from stresstyp.theories.space import Parameter, Space
 from stresstyp.theories.theory import Theory, TheoryFile
-from stresstyp_db.questions.stored_constraints import StoredConstraints, stored_parse
 from stresstyp_db.store import Store
+from stresstyp_db.stored.constraints import StoredConstraints, stored_parse
 
 if TYPE_CHECKING:
     from stresstyp.phonology.outputs import Parses
@@ -115,6 +116,17 @@ def parametric_theory_of(store: Store, question: str) -> Parametric:
     theory = theory_of(store)
     if not isinstance(theory, Parametric):
         raise StresstypError(f"{question} is about parameters, and this is a theory of constraints.")
+    return theory
+
+
+def ranked_theory_of(store: Store, question: str) -> Ranked:
+    """For a question that makes sense only with constraints."""
+    theory = theory_of(store)
+    if not isinstance(theory, Ranked):
+        raise StresstypError(
+            f"{question} is about constraints, and this is a theory of parameters. "
+            f"Choose one such as {benchmark.THEORY} with {named('theory')}."
+        )
     return theory
 
 

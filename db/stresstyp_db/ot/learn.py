@@ -1,4 +1,4 @@
-"""`ot learn`: its parameters, and their checks. `ot_fitting` does the work."""
+"""`ot learn`: its parameters, and their checks. `fitting` does the work."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -9,7 +9,7 @@ from stresstyp.experiments.settings import SEED, Setting
 from stresstyp.ot import settings as ot
 from stresstyp_db.answers import Answer
 from stresstyp_db.declarations import Group, OneOrMore, Option, listed, question
-from stresstyp_db.questions.ot_options import READING, FileArgument, Location, PairsOption, writing_files
+from stresstyp_db.ot.options import READING, FileArgument, Location, PairsOption, writing_files
 from stresstyp_db.store import Store
 
 MAX_RUNS, MAX_FOLDS, MAX_TRACE = 1000, 1000, 10_000
@@ -122,7 +122,7 @@ def ot_learn(
     # Asked now, so that a file that is not our database is refused before the work.
     store.is_blank()
 
-    from stresstyp_db.writing.ot_fitting import Fitting
+    from stresstyp_db.ot.fitting import Fitting
 
     fitting = Fitting(tableaux, settings, runs, listed(without), folds, fold_by)
     tables = fitting.tables(sections, trace or 0)

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from stresstyp.errors import StresstypError
-from stresstyp.experiments.ranking_tasks import OvertTableaux, RankingTask
+from stresstyp.experiments.tasks.rankings import OvertTableaux, RankingTask
 from stresstyp.learners.kernels.compiled import Floats, Integers
 from stresstyp.phonology.outputs import Outputs
 from stresstyp.phonology.variation import variants

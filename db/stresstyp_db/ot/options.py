@@ -33,7 +33,7 @@ def some_of(names: Sequence[str]) -> str:
     return ", ".join(names[:MAX_NAMED]) + rest
 
 
-def rounded(number: float | None) -> float | None:
+def to_decimals(number: float | None) -> float | None:
     """For a table, where NaN is an empty cell."""
     return None if number is None or number != number else round(float(number), DECIMALS) + 0.0
 

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from stresstyp.experiments.protocol import Outcomes, Schedule, check_grammar
-from stresstyp.experiments.tasks import ConvergenceTest, Task
+from stresstyp.experiments.tasks.parameters import ConvergenceTest, Task
+from stresstyp.experiments.tasks.protocol import Outcomes, Schedule, check_grammar
 from stresstyp.learners.kernels.compiled import Floats, Integers, Seeds, inlined
 from stresstyp.learners.kernels.lanes import (
     Blocks,

@@ -7,14 +7,10 @@ from stresstyp.theories.parameters import Parametric
 from stresstyp.theories.theory import Theory
 from stresstyp.typology.systems import Typology
 from stresstyp_db.answers import counted
-from stresstyp_db.questions.stored_theory import definition_of
-from stresstyp_db.schema.columns import check_column_names
-from stresstyp_db.schema.typology import SystemRow
-from stresstyp_db.store import Store, quoted_name
-from stresstyp_db.writing.bundled_sources import load_bundled
-from stresstyp_db.writing.glossary import store_glossary
-from stresstyp_db.writing.ot_analyses import store_analyses
-from stresstyp_db.writing.typology import (
+from stresstyp_db.building.bundled_sources import load_bundled
+from stresstyp_db.building.glossary import store_glossary
+from stresstyp_db.building.ot_analyses import store_analyses
+from stresstyp_db.building.typology import (
     BEYOND_THE_DIGEST,
     digest_of,
     shape_tables,
@@ -22,6 +18,10 @@ from stresstyp_db.writing.typology import (
     store_systems,
     store_theory,
 )
+from stresstyp_db.schema.columns import check_column_names
+from stresstyp_db.schema.typology import SystemRow
+from stresstyp_db.store import Store, quoted_name
+from stresstyp_db.stored.theory import definition_of
 from stresstyp_migrations.upgrade import upgrade
 
 USERS_WORK = {

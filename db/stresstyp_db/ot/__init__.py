@@ -1,0 +1,1 @@
+"""The `ot` commands, which rank and weight constraints on users' own tableaux."""

@@ -1,0 +1,1 @@
+"""The theory that a database holds, made again from its tables."""

@@ -1,0 +1,147 @@
+"""The registry of learners. Importing it compiles nothing.
+
+A learner is a module in this package with a function
+`train(task, settings, seeds, schedule) -> Outcomes`, which makes one run for each seed.
+"""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from stresstyp.errors import StresstypError, did_you_mean
+from stresstyp.experiments.settings import MAX_ITERATIONS, NOISE, PATIENCE, RATE, SEED, Setting
+from stresstyp.theories.theory import CONSTRAINTS, PARAMETERS, Theory
+
+
+class Learner(NamedTuple):
+    name: str
+    modules: Mapping[str, str]
+    """For each kind of theory that it accepts, the module that learns it."""
+    summary: str
+    settings: Mapping[Setting, float]
+    """With their defaults. `run` can change them all."""
+    sparse_checks: bool = True
+    """Whether convergence checks thin out after 20,000 iterations."""
+    batch_runs: int = 500
+    """Runs in one unit of work, which should last well under a second."""
+    general: bool = True
+    """Whether it knows nothing of stress. The others need a `StressTask`."""
+    independent: bool = True
+    """Whether the final probabilities, taken as independent, are the whole grammar."""
+    takes_prior: bool = False
+    """Whether it can start from probabilities other than equal ones."""
+    theory: str | None = None
+    """The one theory that it is built for, if it is."""
+
+    @property
+    def defaults(self) -> dict[str, float]:
+        return {setting.name: default for setting, default in self.settings.items()}
+
+    def kind_on(self, theory: Theory) -> str:
+        """The kind of grammar that it learns on this theory. It refuses a theory that it does not accept."""
+        if self.theory not in (None, theory.name):
+            raise StresstypError(f"{self.name} is built for the theory {self.theory}, and for no other or variant.")
+        if theory.kind in self.modules:
+            return theory.kind
+        if CONSTRAINTS in self.modules and theory.has_ot_analyses:
+            return CONSTRAINTS
+        suitable = [name for name, each in LEARNERS.items() if theory.kind in each.modules and not each.theory]
+        raise StresstypError(
+            f"{self.name} learns {' or '.join(self.modules)}, and this is a theory of {theory.kind}. "
+            f"Its learners are {', '.join(suitable)}."
+        )
+
+    def brings_constraints_to(self, theory: Theory) -> bool:
+        """Whether it learns the theory's systems with Tesar & Smolensky's constraints, on their words."""
+        return self.kind_on(theory) != theory.kind
+
+
+SAMPLES = Setting("samples", "The EDPL's or EDL's samples for each setting or order. Default: 50.", 1, 10_000)
+BATCH = Setting("batch", "The NPL's pseudo-batch size.", 0, 100_000)
+STEP = RATE._replace(highest=100)
+"""The rate of a gradient, which unlike a share may be above 1."""
+
+_LONG: dict[Setting, float] = {MAX_ITERATIONS: 10_000_000}
+
+
+def _search(name: str, module: str, summary: str) -> Learner:
+    return Learner(name, {PARAMETERS: module}, summary, _LONG)
+
+
+def naive_learner(batch: int) -> Learner:
+    summary = "Yang's Naive Parameter Learner" + (f", with pseudo-batches of {batch}" if batch else "")
+    settings = {RATE: 0.1, BATCH: batch} | _LONG
+    return Learner(f"npl{batch}", {PARAMETERS: "npl"}, summary, settings, batch_runs=16, takes_prior=True)
+
+
+def _edpl(name: str, module: str, summary: str, settings: dict[Setting, float]) -> Learner:
+    settings = settings | {MAX_ITERATIONS: 200_000}
+    return Learner(name, {PARAMETERS: module}, summary, settings, sparse_checks=False, batch_runs=20, takes_prior=True)
+
+
+def _ranker(name: str, summary: str, settings: dict[Setting, float], limit: int, batch_runs: int) -> Learner:
+    modules, settings = {CONSTRAINTS: name.replace("-", "_")}, settings | {MAX_ITERATIONS: limit}
+    return Learner(
+        name, modules, summary, settings, sparse_checks=limit >= _LONG[MAX_ITERATIONS], batch_runs=batch_runs
+    )
+
+
+def _gla(name: str, parsing: str, limit: int) -> Learner:
+    return _ranker(name, f"The Gradual Learning Algorithm, with {parsing} Interpretive Parsing", {RATE: 0.1}, limit, 10)
+
+
+def _baseline(name: str, module: str, summary: str) -> Learner:
+    """It learns whichever kind of grammar the theory has."""
+    return Learner(name, {PARAMETERS: module, CONSTRAINTS: f"{name}_ranking"}, summary, _LONG)
+
+
+LEARNERS = {
+    learner.name: learner
+    for learner in (
+        _edpl("edpl", "edpl", "Nazarov & Jarosz's Expectation Driven Parameter Learner", {RATE: 0.1, SAMPLES: 50}),
+        naive_learner(0),
+        naive_learner(5),
+        naive_learner(10),
+        _baseline("random", "random_search", "Draws a new specification after each error"),
+        _edpl("edpl-exact", "edpl_exact", "The EDPL with exact rewards", {RATE: 0.1}),
+        _search("npl-bayes", "npl_bayes", "The NPL with a Bayesian update")._replace(batch_runs=16, takes_prior=True),
+        _search("triggers", "triggers", "Fixes each setting on which all analyses of a datum agree"),
+        _search("tla", "tla", "Gibson & Wexler's Triggering Learning Algorithm"),
+        _search("cues", "cues", "Dresher & Kaye's ordered cue learner")._replace(general=False, theory="dresher-kaye"),
+        _baseline("ideal", "ideal", "Keeps every specification that fits all data so far")._replace(independent=False),
+        _edpl("edpl-restart", "edpl_restart", "An exact EDPL that restarts when surprised", {RATE: 0.9, PATIENCE: 4}),
+        _gla("gla-rip", "Robust", 20_000),
+        _gla("gla-eip", "Expected", 10_000),
+        _ranker("luce", "This project's Luce choice ranker", {STEP: 4}, 100_000, 10),
+        _ranker("luce-restart", "luce, restarting when surprised", {STEP: 6, PATIENCE: 30}, 100_000, 50),
+        _ranker("maxent", "A MaxEnt grammar, fitted to all the words at once", {}, 10_000_000, 500),
+        _ranker("edl", "Jarosz's online Expectation Driven Learner", {RATE: 0.1, SAMPLES: 50}, 10_000, 1),
+        _ranker("random-ranking", "random, on rankings even where the theory has parameters", {}, 10_000_000, 500),
+        _ranker("ideal-ranking", "ideal, on rankings even where the theory has parameters", {}, 10_000_000, 500),
+    )
+}
+
+FIRST_LEARNERS = {PARAMETERS: "edpl", CONSTRAINTS: "luce-restart"}
+"""For each kind of theory, the learner that is meant when none is named."""
+PAPER_LEARNERS = ("edpl", "npl0", "npl5", "npl10", "random")
+
+
+def sweepable_settings() -> dict[str, Setting]:
+    """Every number that is part of some experiment's definition, by name. Learners may bound one differently."""
+    settings = {SEED.name: SEED}
+    for setting in (*(setting for learner in LEARNERS.values() for setting in learner.settings), NOISE):
+        known = settings.setdefault(setting.name, setting)
+        lowest, highest = min(known.lowest, setting.lowest), max(known.highest, setting.highest)
+        settings[setting.name] = known._replace(lowest=lowest, highest=highest)
+    return settings
+
+
+def find_learner(name: str) -> Learner:
+    """A registered learner, or the NPL with any batch size, such as `npl7`."""
+    spelled = name.strip().lower()
+    if batch := re.fullmatch(r"npl([0-9]{0,6})", spelled):
+        return naive_learner(int(batch[1] or 0))
+    if spelled not in LEARNERS:
+        hint = did_you_mean(spelled, LEARNERS)
+        raise StresstypError(f"There is no learner '{name}'.{hint} The learners are {', '.join(LEARNERS)}.")
+    return LEARNERS[spelled]
