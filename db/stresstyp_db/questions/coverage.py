@@ -96,6 +96,9 @@ def coverage_table(stores: Mapping[str, Store], patterns: list[Attested]) -> Tab
         "bits is the mean, over the languages that all cover, of -log2 of the share of the volume that fits one; "
         "bits_uniform takes the share of the systems. Fewer is better.",
     ]
+    for theory, store in stores.items():
+        if store.value("SELECT 1 FROM parse_forms WHERE stress GLOB '*1*1*' AND stress NOT GLOB '*~*' LIMIT 1"):
+            notes.append(f"{theory} does not tell main from secondary stress, so it faces an easier test.")
     return Table(COLUMNS, rows, notes, "Coverage")
 
 
