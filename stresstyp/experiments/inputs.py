@@ -7,13 +7,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from stresstyp.errors import StresstypError, named
-from stresstyp.phonology.words import MAX_SYLLABLES, SYLLABLES, word_length
+from stresstyp.phonology.words import SYLLABLES, word_length
 
 MAX_WORD_SHAPES = 20_000
 # Shorter words share their strings of weights, so they are few to parse however many they are.
 LONG_WORD, MAX_LONG_SYLLABLES = 12, 50_000
 MAX_WEIGHT_RATIO = 1e12
-LENGTHS = tuple(str(length) for length in range(1, MAX_SYLLABLES + 1))
+LENGTHS = tuple(str(length) for length in range(1, 101))
+"""Those that may be named. The theory must have words of each."""
 
 Weights = str | Mapping[str, float] | Mapping[int, float]
 

@@ -67,10 +67,16 @@ def test_convergence_is_judged_on_the_words_that_can_be_heard():
         (lambda: make_inputs("CV=-1,CVC=1,CVV=1"), "0 or more"),
         (lambda: make_inputs("CV=nan,CVC=1,CVV=1"), "0 or more"),
         (lambda: make_inputs("CVV=4"), "lack CV and CVC"),
-        (lambda: make_inputs(length_weights="8=1"), "Cannot use '8=1'"),
+        (lambda: make_inputs(length_weights="0=1"), "Cannot use '0=1'"),
+        (lambda: make_inputs(length_weights="8=1").word_shares(["CV", "CV.CV"]), "no words of length 8, only 1, 2"),
         (lambda: make_inputs(length_weights="1=1", frequencies={"CV": 1}), "give one"),
     ],
 )
 def test_out_of_range_settings_are_refused(make, cause):
     with pytest.raises(StresstypError, match=cause):
         make()
+
+
+def test_any_length_of_the_theory_can_be_weighted():
+    long = ".".join(["CV"] * 8)
+    assert make_inputs(length_weights="2=3,8=1").word_shares(["CV.CV", long]) == {"CV.CV": 0.75, long: 0.25}
