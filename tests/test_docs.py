@@ -26,10 +26,20 @@ def assert_shows(shown, printed):
         assert not start.strip("- ") or any(each.startswith(start) for each in lines), f"{line!r} not in\n{printed}"
 
 
+@pytest.fixture
+def folder(page, built, tmp_path, request):
+    """The tutorial starts from the theories that it says to build; other pages from the README's experiments."""
+    if page.name == "tutorial.md":
+        for theory in re.findall(r"^stresstyp build(?: --theory (\S+))?$", page.read_text("utf-8"), re.MULTILINE):
+            shutil.copy(built(theory or "dresher-kaye"), tmp_path)
+    else:
+        request.getfixturevalue("studied_db")
+    return shutil.copytree(ROOT / "docs/examples", tmp_path, dirs_exist_ok=True)
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda path: path.name)
-def test_examples_run(page, studied_db, cli, monkeypatch, capsys):
-    shutil.copytree(ROOT / "docs/examples", studied_db.parent, dirs_exist_ok=True)
-    monkeypatch.chdir(studied_db.parent)
+def test_examples_run(page, folder, cli, monkeypatch, capsys):
+    monkeypatch.chdir(folder)
     text, names = page.read_text("utf-8"), {}
     for language, block in re.findall(r"^```(console|python|sql)\n(.*?)^```", text, re.MULTILINE | re.DOTALL):
         if language == "python":
