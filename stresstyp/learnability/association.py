@@ -89,17 +89,20 @@ def significance(strata: Sequence[Stratum]) -> Significance:
         return Significance(None, True, 0)
     attested = sum(outcome > 0 for stratum in scored for _, outcome in stratum)
     observed = sum(score * outcome for stratum in scored for score, outcome in stratum)
-    expected = sum(Fraction(sum(x for x, _ in each) * sum(y for _, y in each), len(each)) for each in scored)
+    means = (Fraction(sum(x for x, _ in each) * sum(y for _, y in each), len(each)) for each in scored)
+    expected = sum(means, Fraction())
     distance = abs(observed - expected)
     arrangements = math.prod(map(_arrangements, scored))
     width = arrangements.bit_length() + 1
     if width * sum(map(_work, scored)) > EXACT_BITS:
-        return Significance(2 * NormalDist(0, math.sqrt(sum(map(_variance, scored)))).cdf(-distance), False, attested)
+        return Significance(
+            2 * NormalDist(0, math.sqrt(sum(map(_variance, scored)))).cdf(-float(distance)), False, attested
+        )
     sums = math.prod(_sums(stratum, width) for stratum in scored)
 
     def from_sum(lowest: int) -> int:
         # A number's digits in base b add up to its remainder by b - 1.
-        return (sums >> width * max(lowest, 0)) % (2**width - 1)
+        return (sums >> width * max(lowest, 0)) % ((1 << width) - 1)
 
     extreme = from_sum(math.ceil(expected + distance)) + arrangements - from_sum(math.floor(expected - distance) + 1)
     return Significance(min(1.0, extreme / arrangements), True, attested)

@@ -135,7 +135,7 @@ def diagnose(
 
 def _mean_chances(trainer: ParameterTrainer, failures: Sequence[Failure]) -> Floats:
     parts = trainer.specification_chances(np.array([failure.grammar for failure in failures]))
-    return np.asarray(sum(part.sum(axis=0) for part in parts)) / len(failures)
+    return np.asarray(sum(part.sum(axis=0) for part in parts) / len(failures))
 
 
 def _notable(probabilities: Floats) -> dict[int, float]:

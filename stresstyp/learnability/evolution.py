@@ -29,7 +29,7 @@ class Transitions(NamedTuple):
         """Each system's share of an endless population. What is missing from 1 has left the typology."""
         shares = np.array(start, np.float64) / sum(start)
         for _ in range(generations):
-            shares = np.bincount(self.children, shares[self.parents] * self.chances, len(shares))
+            shares = np.bincount(self.children, shares[self.parents] * self.chances, len(shares)).astype(np.float64)
         return shares
 
 

@@ -106,8 +106,8 @@ def _log_chance(
 class LuceLikelihood:
     """Called with values, gives the log-likelihood of the data and its gradient. Each thread needs its own.
 
-    The arguments are as for `weighting.Likelihood`. Heard forms that no ranking gives are listed in `impossible`,
-    and count in neither the likelihood nor `tokens`.
+    The arguments are as for `weighting.Likelihood`. Heard forms that no ranking gives count in neither the
+    likelihood nor `tokens`.
     """
 
     def __init__(self, violations: ArrayLike, tableaux: ArrayLike, overt_forms: ArrayLike, frequencies: ArrayLike):
@@ -118,7 +118,6 @@ class LuceLikelihood:
         self.constraints: int = rows.shape[1]
         self._automata = make_automata(np.split(rows, self._starts[1:-1]))
         possible = self.overt_chances(np.zeros(self.constraints)) > 0
-        self.impossible = np.flatnonzero((frequencies > 0) & ~possible)
         heard = np.flatnonzero((frequencies > 0) & possible)
         self._frequencies, self.tokens = frequencies[heard], float(frequencies[heard].sum())
         forms = self._overt_forms[self._order]

@@ -78,8 +78,8 @@ class Likelihood:
 class Prior(NamedTuple):
     """Gaussian: it costs the sum of (weight - mean)² / 2 deviation². Each is one number, or one a constraint."""
 
-    means: ArrayLike = 0.0
-    deviations: ArrayLike = np.inf
+    means: Floats | float = 0.0
+    deviations: Floats | float = np.inf
 
 
 class Fit(NamedTuple):
@@ -97,8 +97,8 @@ def climb(
     tokens: float,
     start: Floats,
     prior: Prior | None = None,
-    lower: ArrayLike = 0.0,
-    upper: ArrayLike = np.inf,
+    lower: Floats | float = 0.0,
+    upper: Floats | float = np.inf,
 ) -> Iterator[Iterate]:
     """The steps of a fit. Their values are the cost for each token, so that scaling the data changes nothing."""
     start = np.array(start, np.float64)
@@ -120,8 +120,8 @@ def fit(
     tokens: float,
     start: Floats,
     prior: Prior | None = None,
-    lower: ArrayLike = 0.0,
-    upper: ArrayLike = np.inf,
+    lower: Floats | float = 0.0,
+    upper: Floats | float = np.inf,
     max_iterations: int = MAX_ITERATIONS,
 ) -> Fit:
     """Maximise any log-likelihood of so many tokens. With hidden structure the optimum may be only local."""

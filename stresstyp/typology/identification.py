@@ -48,7 +48,7 @@ class Alternative(NamedTuple):
 
     @property
     def clearly_better(self) -> bool:
-        """It mends a third of the errors or more, and more entries than luck would."""
+        """It mends a third of the errors or more, and more entries than chance would."""
         net = self.gained - self.lost
         mends = self.fit.share - self.chosen.share >= max((1 - self.chosen.share) / 3, 0.01)
         return mends and net > 0 and net**2 >= 2 * (self.gained + self.lost) and self.fit.share >= RULE_WITH_EXCEPTIONS

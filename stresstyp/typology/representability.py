@@ -15,7 +15,7 @@ Survivors = NDArray[np.intp]
 """The candidates of all words that are still in the running, in order."""
 
 
-class Analyst:
+class RankingSearch:
     """Builds rankings from the top down, backing up where a word has lost its last correct candidate."""
 
     def __init__(self) -> None:

@@ -28,7 +28,7 @@ from stresstyp.learners import gla_eip, gla_rip
 from stresstyp.readers.praat import read_grammar
 from stresstyp.theories import bundled_theory, tesar_smolensky
 from stresstyp.theories.tesar_smolensky import CONSTRAINTS, WEIGHTS, WORDS, theory
-from stresstyp.typology.representability import Analyst
+from stresstyp.typology.representability import RankingSearch
 from stresstyp.typology.systems import typology_of
 
 ANTEPENULTIMATE = 391
@@ -93,7 +93,7 @@ def test_analyses_need_no_numba():
 
 
 def has_analysis(stresses, survivors, seen):
-    """Tries every next constraint, with none of the analyst's shortcuts but giving up on a lost word."""
+    """Tries every next constraint, with none of the search's shortcuts but giving up on a lost word."""
     tableaux = tesar_smolensky.theory.tableaux
     heard = [{t.stresses[row] for row in rows} for t, rows in zip(tableaux, survivors, strict=True)]
     if all(found == {stress} for found, stress in zip(heard, stresses, strict=True)):
@@ -113,10 +113,10 @@ def next_survivors(survivors, constraint):
 
 
 def test_every_verdict_on_the_typology():
-    analyst = Analyst()
+    search = RankingSearch()
     everything = tuple(tuple(range(len(tableau.marks))) for tableau in tesar_smolensky.theory.tableaux)
     for stresses in all_languages():
-        if ranking := analyst.find_ranking(stresses):
+        if ranking := search.find_ranking(stresses):
             assert sorted(ranking) == sorted(CONSTRAINTS)
             assert stresses_under([CONSTRAINTS.index(name) for name in ranking]) == [{s} for s in stresses]
         else:
@@ -124,12 +124,12 @@ def test_every_verdict_on_the_typology():
 
 
 def test_whatever_a_ranking_generates_has_an_analysis():
-    analyst, random = Analyst(), np.random.default_rng(0)
+    search, random = RankingSearch(), np.random.default_rng(0)
     languages = [stresses_under(random.permutation(12)) for _ in range(150)]
     categorical = [language for language in languages if all(len(stresses) == 1 for stresses in language)]
     assert len(categorical) > 50
-    assert all(analyst.find_ranking([min(stresses) for stresses in language]) for language in categorical)
-    assert analyst.find_ranking(["1"] * len(WORDS)) is None
+    assert all(search.find_ranking([min(stresses) for stresses in language]) for language in categorical)
+    assert search.find_ranking(["1"] * len(WORDS)) is None
 
 
 def test_convergence_needs_every_order_of_tied_constraints_and_every_tied_candidate():
@@ -169,8 +169,8 @@ def test_a_converged_run_stresses_all_the_words_correctly(learner, noise):
 
 @LEARNERS
 def test_a_language_with_no_analysis_is_never_learned(learner):
-    analyst = Analyst()
-    stresses = next(language for language in all_languages() if not analyst.find_ranking(language))
+    search = RankingSearch()
+    stresses = next(language for language in all_languages() if not search.find_ranking(language))
     outcomes = train(learner, task_of(stresses), 2, 1000)
     assert (outcomes.converged.tolist(), outcomes.iterations.tolist()) == ([False] * 2, [1000] * 2)
 

@@ -48,7 +48,7 @@ def test_against_a_sum_over_all_rankings(seed, size):
     assert value == pytest.approx(literal(values), rel=1e-11)
     assert gradient == pytest.approx(approx_fprime(values, literal, 1e-6), abs=1e-3)
     assert likelihood.candidate_chances(values) == pytest.approx(np.exp(log_chances(values)) @ candidates)
-    assert likelihood.impossible.tolist() == np.flatnonzero(~overt.any(axis=0) * frequencies).tolist()
+    assert likelihood.tokens == pytest.approx(overt.any(axis=0) @ frequencies)
 
 
 def test_two_constraints_fit_the_log_odds():

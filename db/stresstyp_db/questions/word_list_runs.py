@@ -36,7 +36,7 @@ class Run(NamedTuple):
     accuracy: float
 
 
-class Study:
+class WordListRuns:
     """An experiment's runs, beside what its list allows."""
 
     def __init__(self, store: Store, stored: Stored) -> None:
@@ -149,7 +149,7 @@ class Study:
 
 def explain(store: Store, stored: Stored, system_id: int | None, words: int | None) -> Answer:
     """With a system, it also says how that one fares."""
-    study = Study(store, stored)
+    study = WordListRuns(store, stored)
     chances = study.chances() if study.failed else None
     rows = []
     if chances is not None:
@@ -186,7 +186,7 @@ def _outcomes(store: Store, names: Sequence[str]) -> Table:
 
 
 def report_sections(store: Store, experiments: Sequence[Stored]) -> dict[str, Table]:
-    studies = [Study(store, stored) for stored in experiments]
+    studies = [WordListRuns(store, stored) for stored in experiments]
     rows = []
     for study in studies:
         times = [run.iterations for run in study.runs if run.converged]

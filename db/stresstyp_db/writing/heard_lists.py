@@ -119,11 +119,11 @@ def _other_shapes(words: WordList) -> Iterator[str]:
 
 def outcome_notes(store: Store, typology: Typology, experiments: Mapping[str, Experiment]) -> list[str]:
     """What the list, which all these experiments share, lets a learner learn."""
-    from stresstyp_db.questions.word_list_runs import Study
+    from stresstyp_db.questions.word_list_runs import WordListRuns
 
     inputs = next(iter(experiments.values())).inputs
     if inputs.data:
-        return [note for each in experiments.items() for note in Study(store, Stored(*each)).findings()]
+        return [note for each in experiments.items() for note in WordListRuns(store, Stored(*each)).findings()]
     if inputs.frequencies and not isinstance(typology.theory, Ranked):
         from stresstyp.experiments.parameter_training import corpus_of
 

@@ -60,9 +60,9 @@ def add_legend(figure: "Figure", axes: "Axes", title: str | None = None, height:
     """Beside the axes if it is small. Otherwise it goes below them and the figure grows, so they keep their size."""
     handles, labels = axes.get_legend_handles_labels()
     longest = max(len(line) for label in labels for line in label.split("\n"))
-    style = {"fontsize": 8, "frameon": False, "title": title, "title_fontsize": 8}
+    style: dict[str, Any] = {"fontsize": 8, "frameon": False, "title": title, "title_fontsize": 8}
     if longest <= SIDE_CHARACTERS and len(labels) <= SIDE_LABELS:
-        figure.legend(handles, labels, loc=f"outside right {height}", **style)
+        figure.legend(handles, labels, **style | {"loc": f"outside right {height}"})
         return
     columns = max(1, LINE_CHARACTERS // (longest + 8))
     lines = sum(label.count("\n") + 1 for label in labels)
