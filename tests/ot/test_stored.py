@@ -85,5 +85,7 @@ def test_a_released_run_survives_with_what_its_user_added(ot):
     run_sql("UPDATE ot_runs SET remark = 'figure 2'")
     run_sql("CREATE VIEW mine AS SELECT remark, round(value, 4) FROM ot_runs JOIN ot_rankings ON id = run_id")
     sections, _ = ot("learn", R_DROPPING, "--steps", 10_000)
-    assert set(run_sql("SELECT * FROM mine")) == {("figure 2", row["value"]) for row in sections["rankings"]}
+    # Another version's run is stored beside it, with the same values.
+    values = {(remark, row["value"]) for row in sections["rankings"] for remark in ("figure 2", None)}
+    assert set(run_sql("SELECT * FROM mine")) == values
     assert run_sql("SELECT DISTINCT dataset_id, model FROM ot_runs") == [(1, "stochastic-ot")]

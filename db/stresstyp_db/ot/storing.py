@@ -49,9 +49,8 @@ def _store_run(connection: Connection, dataset: int, model: LearnedModel, run: L
     restraints = (tableaux.fixed_rankings, tableaux.plasticities, tableaux.leak)
     # The names of the settings tell the models apart.
     rest = [part for part in (deviations, means, restraints) if any(part)]
-    # A digest from schema 0003 also covers the dataset's id, which merging databases may change.
-    digest, older = (_digest(each, initial, run.repeat, *rest) for each in (shared, {"dataset_id": dataset, **shared}))
-    same = select(OtRun.id).where(OtRun.dataset_id == dataset, OtRun.digest.in_([digest, older]))
+    digest = _digest(shared, initial, run.repeat, *rest)
+    same = select(OtRun.id).where(OtRun.dataset_id == dataset, OtRun.digest == digest)
     if (known := connection.scalar(same)) is not None:
         return known
     own = {
