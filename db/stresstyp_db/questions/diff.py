@@ -9,6 +9,7 @@ from stresstyp.theories.analyses import closest_pair
 from stresstyp.theories.parameters import Parametric
 from stresstyp.theories.ranked import Ranked
 from stresstyp.theories.space import Space
+from stresstyp.theories.theory import Theory
 from stresstyp_db.answers import Answer, Table
 from stresstyp_db.declarations import Argument, Option, question
 from stresstyp_db.questions.attested import SourceOption
@@ -22,7 +23,7 @@ from stresstyp_db.questions.lookup import (
 )
 from stresstyp_db.questions.rankings.diff import separating_dominations
 from stresstyp_db.store import Store
-from stresstyp_db.stored.theory import theory_of
+from stresstyp_db.stored.theory import stored_typology, theory_of
 
 SHOWN_WORDS = 8
 
@@ -49,8 +50,7 @@ def diff(
         second = find_system(store, b, source)
     of_a, of_b = specifications_of(store, first), specifications_of(store, second)
     theory = theory_of(store)
-    inputs = find_experiment(store, experiment).experiment.inputs if experiment else Inputs()
-    shares = inputs.word_shares(theory.words)
+    shares = _heard_shares(store, theory, experiment) if experiment else Inputs().word_shares(theory.words)
     if isinstance(theory, Ranked):
         near_a, near_b = theory.plainest(of_a), theory.plainest(of_b)
         grammars = {"dominations": separating_dominations(theory, of_a, of_b)}
@@ -81,6 +81,20 @@ def diff(
         ),
     }
     return Answer(sections, [f"{a} and {b} are the same system."] * (first == second))
+
+
+def _heard_shares(store: Store, theory: Theory, name: str) -> dict[str, float]:
+    experiment = find_experiment(store, name).experiment
+    learner, inputs = experiment.learner, experiment.inputs
+    if learner.brings_constraints_to(theory) or (inputs.frequencies and isinstance(theory, Ranked)):
+        # A learner of constraints hears only the words that it has tableaux for.
+        from stresstyp.experiments.batches import trainer_for
+        from stresstyp.experiments.ranking_training import RankingTrainer
+
+        trainer = trainer_for(stored_typology(store), experiment.definition)
+        assert isinstance(trainer, RankingTrainer)
+        return trainer.shares
+    return inputs.word_shares(theory.words)
 
 
 def _separating_settings(space: Space, of_a: list[int], of_b: list[int], near_a: int, near_b: int) -> Table:

@@ -75,7 +75,7 @@ def test_diff_agrees_with_the_literal_grammar(db):
     a, b = systems()[13].specifications[0], systems()[23].specifications[0]
     differing = [word for word in typology_words() if literal.stress(word, a) != literal.stress(word, b)]
     answer = db.diff(13, 23)
-    assert answer["words"].word.tolist() == differing[:8]
+    assert answer["words"].word.tolist() == differing
     assert answer["summary"].share[0] == pytest.approx(len(differing) / 3279, abs=1e-4)
     assert answer["settings"].to_numpy().tolist() == [["cvc", "light", "heavy", True]]
     assert rows(db.path, "SELECT words FROM distances WHERE system_id = 13 AND other_id = 23") == [(len(differing),)]

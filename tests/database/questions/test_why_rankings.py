@@ -9,7 +9,7 @@ from learners import literal_rankers as literal
 from learners.test_ranking_learners import problem, task_of
 from stresstyp.errors import StresstypError
 from stresstyp.learnability.lost_dominations import lost_dominations, right_analyses
-from stresstyp.theories.tesar_smolensky import theory
+from stresstyp.theories.tesar_smolensky import WORDS, theory
 from stresstyp_db import Database
 
 PENULTIMATE_BY_IAMBS, PENULTIMATE = 1861, 478
@@ -95,3 +95,14 @@ def test_every_wrong_ranking_lacks_something_that_all_rankings_of_a_right_analys
             assert {(each.lost_in, each.lost_at) for each in lost} == {(1, 3)}
             choices += any(len(each.need.higher) > 1 for each in lost)
     assert choices
+
+
+def test_diff_takes_shares_from_the_words_that_a_learner_of_rankings_hears(fresh_db):
+    db = Database(fresh_db)
+    db.run("luce", system=1, runs=1)
+    differing = db.sql("""SELECT word FROM system_outputs a JOIN system_outputs b USING (word)
+        WHERE a.system_id = 1 AND b.system_id = 2 AND a.stress <> b.stress""").word
+    count = len(set(differing) & set(WORDS))
+    summary = db.diff(1, 2, experiment="luce")["summary"]
+    assert (summary.differing_words[0], summary.of[0]) == (count, 62)
+    assert summary.share[0] == pytest.approx(count / 62, rel=1e-3)

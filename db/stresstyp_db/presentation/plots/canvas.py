@@ -62,7 +62,8 @@ def add_legend(figure: "Figure", axes: "Axes", title: str | None = None, height:
     longest = max(len(line) for label in labels for line in label.split("\n"))
     style: dict[str, Any] = {"fontsize": 8, "frameon": False, "title": title, "title_fontsize": 8}
     if longest <= SIDE_CHARACTERS and len(labels) <= SIDE_LABELS:
-        figure.legend(handles, labels, **style | {"loc": f"outside right {height}"})
+        place: Any = f"outside right {height}"
+        figure.legend(handles, labels, loc=place, **style)
         return
     columns = max(1, LINE_CHARACTERS // (longest + 8))
     lines = sum(label.count("\n") + 1 for label in labels)
