@@ -2,10 +2,12 @@ import contextlib
 import functools
 import io
 import json
+import os
 import shutil
 from typing import NamedTuple
 
 import pytest
+from filelock import FileLock
 
 from stresstyp_cli.main import main
 
@@ -42,16 +44,34 @@ def _no_ambient_database(monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def built(tmp_path_factory):
-    """Gives a bundled theory's database, built once and shared: do not write to it."""
+def made_once(tmp_path_factory):
+    """Gives a database that the first worker to need it makes. Each worker gets a copy, for its own side files."""
+    common = tmp_path_factory.getbasetemp()
+    common = common.parent if "PYTEST_XDIST_WORKER" in os.environ else common
+
+    def copy_of(name, make):
+        with FileLock(common / f"{name}.lock"):
+            if not (common / name).exists():
+                make(common / f"{name}.part")
+                (common / f"{name}.part").rename(common / name)
+        return shutil.copy(common / name, tmp_path_factory.mktemp("shared") / name.removeprefix("studied-"))
+
+    return copy_of
+
+
+def succeed(*arguments):
+    result = run_cli(*arguments)
+    assert result.code == 0, result.err
+
+
+@pytest.fixture(scope="session")
+def built(made_once):
+    """Gives a bundled theory's database, shared: do not write to it."""
 
     @functools.cache
     def path_of(theory):
         name = "stresstyp.db" if theory == "dresher-kaye" else f"stresstyp-{theory}.db"
-        path = tmp_path_factory.mktemp("built") / name
-        result = run_cli("build", "--theory", theory, "--db", path)
-        assert result.code == 0, result.err
-        return path
+        return made_once(name, lambda path: succeed("build", "--theory", theory, "--db", path))
 
     return path_of
 
@@ -62,11 +82,11 @@ def built_path(built):
 
 
 @pytest.fixture(scope="session")
-def studied_path(built_path, tmp_path_factory):
+def studied_path(built_path, made_once):
     """With the full experiments edpl and random, shared: do not write to it."""
-    path = shutil.copy(built_path, tmp_path_factory.mktemp("studied") / "stresstyp.db")
-    assert run_cli("run", "edpl", "random", "--db", path).code == 0
-    return path
+    return made_once(
+        "studied-stresstyp.db", lambda path: succeed("run", "edpl", "random", "--db", shutil.copy(built_path, path))
+    )
 
 
 @pytest.fixture
