@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from stresstyp.errors import did_you_mean
+
 SAME_LANGUAGE = {"iron ossetic": "ossetic"}
 """Where the two bundled sources name one language differently."""
 SAME_FAMILY = {
@@ -37,9 +39,16 @@ def plain_name(name: str) -> str:
 
 
 def names_of(language: str) -> set[str]:
-    """A name covers its varieties and pairings: French is also "French, European", and Creek "Seminole/Creek"."""
+    """A name covers its varieties and pairings: French is also "French, European", and Creek "Seminole/Creek".
+
+    A variety may come first, as it is said: "European French".
+    """
     full = language_key(language)
-    return {full, *re.split(r"\s*/\s*", re.split(r"\s*[,(]", full)[0])}
+    return {
+        full,
+        re.sub(r"^([^,(]+), *([^,(]+)$", r"\2 \1", full),
+        *re.split(r"\s*/\s*", re.split(r"\s*[,(]", full)[0]),
+    }
 
 
 def languages_named(name: str, known: Iterable[str]) -> set[str]:
@@ -50,6 +59,13 @@ def languages_named(name: str, known: Iterable[str]) -> set[str]:
         alike = [each for each in every if plain_name(each).split() == plain]
         key = alike[0] if len(alike) == 1 else key
     return {language for language in names if key in names[language]}
+
+
+def did_you_mean_language(name: str, known: Iterable[str]) -> str:
+    """Names that contain this one come before those that only look like it."""
+    names = sorted(set(known))
+    longer = [language for language in names if plain_name(name) in plain_name(language)]
+    return f" Did you mean {' or '.join(map(repr, longer[:5]))}?" if longer else did_you_mean(name, names)
 
 
 def language_counted(name: str) -> str:

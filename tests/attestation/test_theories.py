@@ -89,3 +89,29 @@ def test_theories_are_compared_only_on_what_all_hold(built, fresh_db, tmp_path):
         each.attest_import(write_wals(tmp_path / "atlas", Fixed="14A-2", Moving="14A-1 16A-2"))
     assert db.theories()["coverage"].languages.tolist() == [341, 318]
     assert db.theories(source="atlas")["coverage"].languages.tolist() == [2, 1]
+
+
+def test_learning_is_summed_up_by_pattern_and_by_language(db):
+    query = """SELECT avg(rate) AS percent, sum(rate * n) / sum(n) AS by_language, count(*) AS patterns FROM (
+        SELECT 100 * avg(learned / runs) AS rate, count(DISTINCT number) AS n
+        FROM (SELECT *, unnest(system_ids::JSON::INTEGER[]) AS system_id FROM entries) JOIN results USING (system_id)
+        WHERE source = 'heinz2007' AND experiment = 'edpl' AND match IN ('exact', 'weight-unspecified')
+        GROUP BY pattern)"""
+    expected, row = db.sql(query).iloc[0], db.theories("dresher-kaye")["learning"].iloc[0]
+    assert row[expected.index].tolist() == pytest.approx(expected.tolist(), abs=0.06)
+    assert row.on_common == row.percent != db.theories()["learning"].on_common[0]
+
+
+def test_a_variety_is_found_as_it_is_said_and_an_unsure_gap_says_so(db):
+    found = db.theories(language="Cairene Arabic")["language"]
+    assert set(found.language) == {"Arabic, Cairene"}
+    assert "none rules the theory out" in " ".join(found.attrs["notes"])
+    with pytest.raises(StresstypError, match="Did you mean 'Arabic, Cairene'"):
+        db.theories(language="Cairene")
+
+
+def test_another_theorys_report_has_nothing_of_the_paper(built, cli):
+    printed = cli("report", "--db", built("gordon")).out
+    assert "Systems by P-volume" in printed
+    assert "Nazarov" not in printed
+    assert "published" not in printed

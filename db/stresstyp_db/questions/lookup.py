@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from stresstyp.attestation import records
-from stresstyp.attestation.names import languages_named, plain_name
+from stresstyp.attestation.names import did_you_mean_language, languages_named
 from stresstyp.errors import NotFoundError, StresstypError, at_fault, did_you_mean
 from stresstyp.experiments.experiment import Experiment
 from stresstyp.experiments.targets import SystemTarget, Target
@@ -41,8 +41,7 @@ def _no_system_for(name: str, known: list[str], gaps: list[str], spellings: set[
         has_compatible = not spellings.isdisjoint(known)
         reason = "no system fits it, or those that do are only compatible" if has_compatible else "no system fits it"
         return f"{name} attests no system: {reason}. See: stresstyp languages {shlex.quote(name)}"
-    longer = [language for language in dict.fromkeys(known + gaps) if plain_name(name) in plain_name(language)]
-    hint = f" Did you mean {' or '.join(map(repr, longer[:5]))}?" if longer else did_you_mean(name, known)
+    hint = did_you_mean_language(name, known + gaps)
     return (
         f"No system is recorded for a language '{name}'.{hint} "
         "stresstyp languages lists those stored, and stresstyp attest import adds more."

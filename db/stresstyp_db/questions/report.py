@@ -152,7 +152,17 @@ def report(
     if on_lists and not stored:
         notes.append(f"Experiments on word lists are reported when they are named: {', '.join(on_lists)}.")
     volume_table = _p_volumes(volumes, theory.published().get("p_volumes", {}))
-    return Answer({"p_volumes": volume_table, **sections, **of_lists}, notes)
+    sections = {"p_volumes": volume_table, **sections}
+    if not theory.published():
+        sections = {name: _without_the_paper(table) for name, table in sections.items()}
+    return Answer(sections | of_lists, notes)
+
+
+def _without_the_paper(table: Table) -> Table:
+    """It has no figures for another theory."""
+    kept = [place for place, name in enumerate(table.columns) if not name.startswith("published")]
+    rows = (tuple(row[place] for place in kept) for row in table.rows)
+    return Table([table.columns[place] for place in kept], rows, table.notes, table.title.partition(" (cf.")[0])
 
 
 def _title(subject: str, table: int) -> str:

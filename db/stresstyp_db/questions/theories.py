@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from statistics import fmean
 from typing import Annotated, Any
 
-from stresstyp.attestation.names import languages_named
+from stresstyp.attestation.names import did_you_mean_language, languages_named
 from stresstyp.attestation.records import ATTESTING, COMPATIBLE, NO_MATCH
 from stresstyp.errors import NotFoundError, StresstypError, did_you_mean
 from stresstyp.theories.parameters import Parametric
-from stresstyp_db.answers import Answer, Table
+from stresstyp_db.answers import Answer, Table, counted
 from stresstyp_db.declarations import Argument, OneOrMore, Option, listed, question
 from stresstyp_db.locations import checked_theory_name, theories_beside
 from stresstyp_db.opening import open_store
@@ -66,12 +67,14 @@ def theories(
         if language is not None:
             return Answer({"language": _language(stores, language, source)})
         patterns, notes = shared_patterns(stores, source)
-        details = {"patterns": _patterns(list(stores), patterns), "success": _success(stores, patterns)}
+        success = _success(stores, patterns)
+        summaries = {"coverage": coverage_table(stores, patterns), "learning": _learning(success, patterns)}
+        details = {"patterns": _patterns(list(stores), patterns), "success": success}
         details |= overlap(stores, patterns) if len(stores) == 2 else {}
         if len(stores) == 1 and not listed(names):
             notes.append("Only one theory is built here. Add another, as with: stresstyp build --theory hayes")
         shown = {name: first_rows(table, top) for name, table in details.items()}
-        return Answer({"coverage": coverage_table(stores, patterns), **shown}, notes, hides_empty=True)
+        return Answer(summaries | shown, notes, hides_empty=True)
 
 
 @contextmanager
@@ -121,6 +124,27 @@ def _success(stores: Mapping[str, Store], patterns: list[Attested]) -> Table:
     return Table(columns, rows, notes, "Success on the attested patterns")
 
 
+def _learning(success: Table, patterns: list[Attested]) -> Table:
+    """Each theory attests other patterns, so only those that all attest make a fair comparison."""
+    common = {each.name for each in patterns if all(fit.match in ATTESTING for fit in each.fits.values())}
+    by_experiment = defaultdict(list)
+    for row in success.records():
+        by_experiment[row["theory"], row["experiment"]].append(row)
+    rows = []
+    for key, own in sorted(by_experiment.items()):
+        percents, languages = [row["percent"] for row in own], [row["languages"] for row in own]
+        shared = [row["percent"] for row in own if row["pattern"] in common]
+        fair = round(fmean(shared), 1) if common and len(shared) == len(common) else None
+        rows.append((*key, len(own), round(fmean(percents), 1), round(fmean(percents, languages), 1), fair))
+    note = (
+        "percent is the mean success over the attested patterns that an experiment ran on, and by_language weighs each "
+        f"by its languages. on_common is over the {counted(len(common), 'pattern')} that all these theories attest, "
+        "if it ran on them all."
+    )
+    columns = ("theory", "experiment", "patterns", "percent", "by_language", "on_common")
+    return Table(columns, rows, [note] * bool(rows), "Learning the attested patterns")
+
+
 def _language(stores: Mapping[str, Store], name: str, sources: Sources) -> Table:
     chosen = {}
     for theory, store in stores.items():
@@ -137,7 +161,7 @@ def _language(stores: Mapping[str, Store], name: str, sources: Sources) -> Table
         for language in listed_languages(stores[theory], relation, own)
     }
     if not (spellings := languages_named(name, known)):
-        hint = did_you_mean(name, sorted(known))
+        hint = did_you_mean_language(name, known)
         raise NotFoundError(
             f"No language '{name}' is listed.{hint} stresstyp languages lists those stored.", "language"
         )
@@ -146,8 +170,13 @@ def _language(stores: Mapping[str, Store], name: str, sources: Sources) -> Table
     matches = [row[3] for row in rows]
     notes = match_notes(matches)
     notes += ["Of the systems that are compatible, that of the largest P-volume is shown."] * (COMPATIBLE in matches)
-    notes += ["Where the match is none, the system is the nearest, and it errs on the word."] * (NO_MATCH in matches)
-    return Table(LANGUAGE_COLUMNS, rows, notes, f"{name} in each theory")
+    table = Table(LANGUAGE_COLUMNS, rows, notes, f"{name} in each theory")
+    misses = [row for row in table.records() if row["match"] == NO_MATCH]
+    if any(row["word"] for row in misses):
+        table.notes.append("Where the match is none, the system is the nearest, and it errs on the word.")
+    if not all(row["word"] for row in misses):
+        table.notes.append("Where a match of none has no word, none rules the theory out: see the row's note.")
+    return table
 
 
 def _accounts(theory: str, store: Store, spellings: set[str], sources: Sources) -> Iterator[tuple[Any, ...]]:
