@@ -5,9 +5,17 @@ import pytest
 
 import literal
 from stresstyp import StresstypError
+from stresstyp.experiments.batches import trainer_for
 from stresstyp.experiments.experiment import Experiment
 from stresstyp.experiments.inputs import Inputs, make_inputs
-from stresstyp.experiments.training import Trainer
+from stresstyp.experiments.targets import SystemTarget
+from stresstyp.phonology.words import typology_words
+from stresstyp.theories import bundled_theory
+from stresstyp.typology.systems import typology_of
+
+
+def task_of(experiment, system):
+    return trainer_for(typology_of(bundled_theory("dresher-kaye")), experiment.definition).task(SystemTarget(system))
 
 
 def share_by_length(shares):
@@ -15,17 +23,17 @@ def share_by_length(shares):
 
 
 def test_the_default_is_uniform_over_words():
-    assert list(Inputs().word_shares().values()) == pytest.approx([1 / 3279] * 3279)
+    assert list(Inputs().word_shares(typology_words()).values()) == pytest.approx([1 / 3279] * 3279)
 
 
 def test_syllable_weights_leave_the_lengths_alone():
-    shares = make_inputs("CV=1,CVC=1,CVV=4").word_shares()
-    assert share_by_length(shares) == pytest.approx(share_by_length(Inputs().word_shares()))
+    shares = make_inputs("CV=1,CVC=1,CVV=4").word_shares(typology_words())
+    assert share_by_length(shares) == pytest.approx(share_by_length(Inputs().word_shares(typology_words())))
     assert shares["CVV.CVV"] / shares["CV.CVC"] == pytest.approx(16)
 
 
 def test_length_weights_are_shares_of_tokens():
-    shares = make_inputs(length_weights={1: 5, 3: 15}).word_shares()
+    shares = make_inputs(length_weights={1: 5, 3: 15}).word_shares(typology_words())
     assert share_by_length(shares) == pytest.approx([0.25, 0, 0.75, 0, 0, 0, 0])
 
 
@@ -41,7 +49,7 @@ def test_a_definition_restores_its_experiment():
 
 
 def test_noise_is_the_stress_of_a_random_specification_and_is_not_tested():
-    task = Trainer(Experiment.of("edpl", make_inputs(length_weights="2=1"), noise=0.2)).task(1)
+    task = task_of(Experiment.of("edpl", make_inputs(length_weights="2=1"), noise=0.2), 1)
     words = [f"{a}.{b}" for a in ("CV", "CVC", "CVV") for b in ("CV", "CVC", "CVV")]
     stresses = np.array([[literal.stress(word, spec) for spec in range(2048)] for word in words])
     for spec in (0, 391, 1935):
@@ -51,18 +59,18 @@ def test_noise_is_the_stress_of_a_random_specification_and_is_not_tested():
 
 
 def test_convergence_is_judged_on_the_words_that_can_be_heard():
-    assert Trainer(Experiment.of("random", make_inputs(length_weights="1=1"))).task(192).test.correct.all()
+    assert task_of(Experiment.of("random", make_inputs(length_weights="1=1")), 192).test.correct.all()
 
 
 @pytest.mark.parametrize(
     ("make", "cause"),
     [
-        (lambda: Experiment.of("edpl", rate=0), "--rate must be"),
-        (lambda: Experiment.of("edpl", rate=2), "--rate must be"),
-        (lambda: Experiment.of("edpl", noise=math.nan), "--noise must be"),
+        (lambda: Experiment.of("edpl", rate=0), "rate must be"),
+        (lambda: Experiment.of("edpl", rate=2), "rate must be"),
+        (lambda: Experiment.of("edpl", noise=math.nan), "noise must be"),
         (lambda: Experiment.of("edpl", samples=2.5), "whole number"),
-        (lambda: Experiment.of("random", rate=0.2), "no setting --rate"),
-        (lambda: Experiment.of("edlp"), "Did you mean edpl"),
+        (lambda: Experiment.of("random", rate=0.2), "no setting rate"),
+        (lambda: Experiment.of("edlp"), "Did you mean edl or edpl"),
         (lambda: make_inputs("CV=0,CVC=0,CVV=0"), "above 0"),
         (lambda: make_inputs("CV=-1,CVC=1,CVV=1"), "0 or more"),
         (lambda: make_inputs("CV=nan,CVC=1,CVV=1"), "0 or more"),
