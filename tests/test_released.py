@@ -15,6 +15,7 @@ CHANGED = {
     *(f"{question} | languages" for question in ("show 13", "show Macedonian", "systems --attested")),
     "show Macedonian | accounts | source",
     "languages french",
+    "report edpl | attestation_test",
     'sql "FROM runs ORDER BY experiment, system_id, repeat" | final_system_id',
     "why 33 --words 5 | findings | finding",
     "/api/schema?relation=words | relations | about",

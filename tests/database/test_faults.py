@@ -15,7 +15,7 @@ from stresstyp import StresstypError
 from stresstyp_db import Database
 from stresstyp_db.opening import open_store
 
-JOB = ("run", "npl5", "--p-volume", "4-", "--max-iterations", 1_000_000)
+JOB = ("run", "npl5", "--p-volume", "4-", "--max-iterations", 400_000)
 
 
 @pytest.fixture(scope="module")

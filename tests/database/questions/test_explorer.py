@@ -26,7 +26,8 @@ def test_show_tells_330_specifications_in_a_few_rows(db):
 
 
 def test_show_gives_each_sources_account_of_a_language(db):
-    assert db.show("french")["accounts"].system_id.tolist() == db.show("French")["system"].id.tolist() == [5, 13]
+    assert db.show("french")["accounts"].system_id.fillna(0).tolist() == [5, 0, 13]
+    assert db.show("French")["system"].id.tolist() == [5, 13]
     assert db.show("Sorbian")["accounts"].match.tolist() == ["none", "exact"]
     with pytest.raises(StresstypError, match="fits the systems 5, 13"):
         db.why("French")

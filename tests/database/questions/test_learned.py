@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from database.support import all_runs, assert_sound, rows
+from stresstyp.progress import watching
 from stresstyp_db import Database
 from stresstyp_db.questions.cookbook import recipes
 
@@ -79,12 +80,12 @@ def test_a_resumed_command_equals_an_unbroken_one(condition, fresh_db, tmp_path,
     options[condition] = "tla-max2000"
     Database(unbroken).run(["tla", "random"], **options)
 
-    def interrupt(name, done, total):
+    def interrupt(things, done, total, name):
         if name.startswith("random") and done:
             raise KeyboardInterrupt
 
-    with pytest.raises(KeyboardInterrupt):
-        Database(fresh_db).run(["tla", "random"], progress=interrupt, **options)
+    with pytest.raises(KeyboardInterrupt), watching(interrupt):
+        Database(fresh_db).run(["tla", "random"], **options)
     assert len(all_runs(fresh_db)) < len(all_runs(unbroken))
     Database(fresh_db).run(["tla", "random"], **options)
     assert all_runs(fresh_db) == all_runs(unbroken)

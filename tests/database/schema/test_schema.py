@@ -163,7 +163,9 @@ def test_a_released_database_opens_whole_and_takes_new_runs(frozen, tmp_path):
             # The upgrade fills in the system that a ranking ended on.
             columns = [f"CASE WHEN ranking IS NULL THEN {c} END" if "final" in c else c for c in columns]
         query = f"SELECT {', '.join(columns)} FROM {table}"
-        assert set(rows(original, query)) <= set(rows(path, query)), table
+        lost = set(rows(original, query)) - set(rows(path, query))
+        # Those examples give way to all of Heinz's entries.
+        assert [row for row in lost if "heinz2007-examples" not in row] == [], table
     # A replay must end in the stored outcome, so this also fails if a learner's random numbers change.
     with open_store(path) as store:
         for name, system in rows(path, "SELECT DISTINCT experiment, system_id FROM runs WHERE system_id = 4"):

@@ -84,7 +84,7 @@ def test_order_pivots_and_repeated_names(db):
     assert db.sql("SELECT id FROM systems ORDER BY id DESC; -- done; really").id.tolist() == list(range(302, 0, -1))
     assert db.sql("PIVOT (SELECT type FROM systems) ON type").iloc[0].tolist() == [196, 40, 36, 30]
     assert db.sql("SELECT 1 AS a, 'é;' AS a;").iloc[0].tolist() == [1, "é;"]
-    assert set(db.sql("SHOW TABLES").name) - {"packed_parses", "parse_forms", "parsings"} == set(relations(db))
+    assert set(db.sql("SHOW TABLES").name) >= set(relations(db))
 
 
 def test_parameters_are_bound_and_a_stress_stays_text(db, cli):

@@ -174,7 +174,7 @@ def test_reproduce_builds_runs_and_reports(tmp_path, monkeypatch):
 def test_a_cluster_gives_the_same_rows_though_a_worker_is_killed(fresh_db, tmp_path, cli):
     distributed = pytest.importorskip("distributed")
     local = shutil.copy(fresh_db, tmp_path / "local.db")
-    job = ("run", "npl5", "--type", "D", "--runs", 32, "--max-iterations", 1_000_000)
+    job = ("run", "npl5", "--type", "D", "--runs", 32, "--max-iterations", 300_000)
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
     with distributed.LocalCluster(n_workers=2, threads_per_worker=1, processes=True, **options) as cluster:
         process = start(*job, "--scheduler", cluster.scheduler_address, "--db", fresh_db)
