@@ -14,6 +14,7 @@ import pandas as pd
 from stresstyp.errors import StresstypError
 from stresstyp_db.answers import Answer, Table
 from stresstyp_db.declarations import Declaration, declaration_of
+from stresstyp_db.declarations.checks import check_spelling
 from stresstyp_db.declarations.wording import reworded
 from stresstyp_db.opening import open_store
 from stresstyp_db.ot.learn import ot_learn
@@ -41,7 +42,7 @@ from stresstyp_db.questions import (
     triggers,
     why,
 )
-from stresstyp_db.store import Store
+from stresstyp_db.store import Store, UnbuiltError
 from stresstyp_db.writing import build, deleting, export, merge, reproduction, runner, sources, traps
 
 Arguments = ParamSpec("Arguments")
@@ -90,10 +91,19 @@ def _method(question: Any) -> Any:
 
     @wraps(question, updated=())
     def method(self: "Database", /, *args: Any, **kwargs: Any) -> Any:
-        if not declaration.uses_store:
-            return _presented(question(*args, **kwargs))
-        with open_store(self.path, self.theory, self.from_) as store:
-            return _presented(question(store, *args, **kwargs))
+        try:
+            if not declaration.uses_store:
+                return _presented(question(*args, **kwargs))
+            with open_store(self.path, self.theory, self.from_) as store:
+                return _presented(question(store, *args, **kwargs))
+        except UnbuiltError:
+            raise StresstypError(
+                f"There is no database at {self.path}. Make it with this Database's build()."
+            ) from None
+        except UnicodeEncodeError as error:
+            raise StresstypError(f"{error.object[error.start : error.end]!r} is not valid text. Use UTF-8.") from error
+        except OSError as error:
+            raise StresstypError(f"{error.filename or 'Cannot use a file'}: {error.strerror or error}.") from error
 
     method.__signature__ = _signature(declaration)  # type: ignore[attr-defined]
     meanings = "".join(f"\n{each.keyword}: {each.help}" for each in declaration.parameters)
@@ -127,6 +137,7 @@ class Database:
         for keyword, value in {"path": path, "theory": theory, "from_": from_}.items():
             if not isinstance(value, str | os.PathLike | None):
                 raise StresstypError(f"{keyword} must be text or a path, not {value!r}.", keyword)
+            check_spelling(keyword, value, is_path=keyword != "theory")
         self.path, self.theory = open_store(path, theory).path.absolute(), theory
         self.from_ = Path(from_).absolute() if from_ and Path(from_).is_file() else from_
 

@@ -31,6 +31,10 @@ def quoted_name(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
+class UnbuiltError(StresstypError):
+    """There is no database yet. The message gives the shell's remedy; Python has its own."""
+
+
 class Store:
     """Use it in a `with` block. The file is opened on first use, and all reads see one state of it."""
 
@@ -214,10 +218,12 @@ class Store:
             name = self.theory_name
             theory = f" --theory {name}" if name else ""
             where = "" if self.path == (theory_path(name) if name else default_path()) else f" --db {self.path}"
-            advice = f" Make it with: stresstyp build{theory}{where}"
+            missing, command = f"There is no database at {self.path}.", f"stresstyp build{theory}{where}"
             if name and name not in BUNDLED:
-                advice = did_you_mean(name, {*BUNDLED, *theories_beside(self.path)}) or f"{advice} --from THEORY|FILE"
-            raise StresstypError(f"There is no database at {self.path}.{advice}")
+                if near := did_you_mean(name, {*BUNDLED, *theories_beside(self.path)}):
+                    raise StresstypError(missing + near)
+                command += " --from THEORY|FILE"
+            raise UnbuiltError(f"{missing} Make it with: {command}")
         if revision == revisions()[-1]:
             return connection
         self._upgrade()

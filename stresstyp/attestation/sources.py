@@ -21,6 +21,7 @@ MAX_LANGUAGES = 100_000
 MAX_ACCEPTORS = 5_000
 MAX_NAME_LENGTH = 200
 KEPT_PATTERNS = 256
+TOTAL = re.compile(r"((grand\s+|sub-?)?totals?|sum|count)\s*:?", re.IGNORECASE)
 
 
 def locate(path: Path | str) -> Path:
@@ -73,6 +74,13 @@ def read_index(file: Path) -> UserTable:
     return table
 
 
+def _languages(table: UserTable) -> list[Record]:
+    """Without a spreadsheet's rows of totals, whose count or sum could pass for a system's id."""
+    if records := [each for each in table.records if not TOTAL.fullmatch(each.cells["language"])]:
+        return records
+    raise StresstypError(f"{table.path} has a total but no languages.")
+
+
 def _family(record: Record) -> str | None:
     return " ".join(record.cells.get("family", "").split()) or None
 
@@ -101,7 +109,7 @@ def _system_id(typology: Typology, text: str) -> int:
 
 def _read_annotations(typology: Typology, table: UserTable) -> list[Language]:
     languages = []
-    for record in table.records:
+    for record in _languages(table):
         with table.at(record):
             # An export of `languages` has this layout; its loose matches must not come back as exact.
             if (match := record.cells.get("match") or EXACT).casefold() != EXACT:
@@ -120,7 +128,7 @@ def acceptor_listings(table: UserTable) -> Iterator[tuple[Listing, Pattern]]:
         raise StresstypError(f"{table.path} is over the limit of {MAX_ACCEPTORS:,} acceptors.")
     pattern_of = lru_cache(maxsize=KEPT_PATTERNS)(Pattern.of)
     read = cache(lambda file: read_acceptor(table.path.parent / file))
-    for record in table.records:
+    for record in _languages(table):
         with table.at(record):
             name, file = _name(record), record.cells["acceptor"].replace("\\", "/")
             if not file:

@@ -11,18 +11,19 @@ from stresstyp.errors import StresstypError
 from stresstyp.experiments.experiment import Experiment
 from stresstyp.experiments.targets import SystemTarget, Target
 from stresstyp.experiments.tasks.grammars import ConstraintGrammar
-from stresstyp.experiments.tasks.metrical import Lexicon, Speakers, WordList, as_seen, best_reading, lexicon_of
+from stresstyp.experiments.tasks.metrical import Lexicon, Speakers, WordList, as_seen, lexicon_of, longest_heard
 from stresstyp.experiments.tasks.protocol import Outcomes
 from stresstyp.experiments.tasks.rankings import RankingTask
 from stresstyp.experiments.training import Finals, Trainer, learner_module
 from stresstyp.learners.kernels.compiled import Floats, Integers, Seeds
 from stresstyp.ot.dominations import DOMINATES
 from stresstyp.phonology.variation import tells_main_stress
-from stresstyp.phonology.words import MAIN, SECONDARY, TYPOLOGY_LENGTH, word_length
+from stresstyp.phonology.words import MAIN, SECONDARY, word_length
 from stresstyp.theories import tesar_smolensky
-from stresstyp.theories.ranked import Ranked
+from stresstyp.theories.ranked import Ranked, Reading
 from stresstyp.theories.theory import CONSTRAINTS
-from stresstyp.typology.systems import Typology
+from stresstyp.typology.fitting import fit
+from stresstyp.typology.systems import Typology, typology_of
 
 _IMPOSSIBLE = -2
 """In place of a system's output that no grammar of the constraints has."""
@@ -64,7 +65,7 @@ class RankingTrainer(Trainer):
         data = list(compress(data, self._heard))
         if not tells_main_stress(self.typology.outputs.patterns):
             data = [(word, stress.replace(SECONDARY, MAIN), count) for word, stress, count in data]
-        reading = best_reading(self.theory, data, primary_only)
+        reading = self._reading(data, primary_only)
         for syllable in (each for each in reading if len(self.theory.counts_as[each]) > 1):
             self.notes.append(
                 f"Learners of constraints count {syllable} as {reading[syllable]}, with which the list is best fitted."
@@ -82,13 +83,21 @@ class RankingTrainer(Trainer):
                 "Learners of constraints do not hear them, and they count against accuracy."
             )
 
+    def _reading(self, data: WordList, primary_only: bool) -> Reading:
+        """What each kind of syllable counts as: where the theory leaves it open, as `identify` would have it."""
+        reading, *others = self.theory.readings(word for word, _, _ in data)
+        if not others:
+            return reading
+        typology = self.typology if self.theory is self.typology.theory else typology_of(self.theory)
+        patterns, counts = [(word, stress) for word, stress, _ in data], [count for _, _, count in data]
+        return fit(typology, patterns, counts, primary_only).predictions.reading
+
     def _lexicon(self, words: Collection[str], primary_only: bool) -> Lexicon:
         own = not primary_only and set(words) <= set(self.theory.words)
         return lexicon_of(self.theory, () if own else tuple(words), primary_only)
 
     def _short_enough(self, words: Collection[str]) -> list[str]:
-        """Candidates multiply with every syllable."""
-        longest = max(TYPOLOGY_LENGTH, *map(word_length, self.theory.words))
+        longest = longest_heard(self.theory)
         kept = [word for word in words if word_length(word) <= longest]
         if not kept:
             raise StresstypError(

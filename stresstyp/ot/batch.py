@@ -23,6 +23,7 @@ _STALLED = 1e-5
 _SAME_COST = 1e-7
 _MOST_TOKENS = 10_000
 _CATEGORICAL_GAP = 40.0
+_ORDINARY_COUNT = 64
 
 
 def likelihood_of(stack: Stack, model: str) -> Likelihood | LuceLikelihood:
@@ -102,6 +103,9 @@ class MaxEntLearner(BatchLearner):
         sizes = np.maximum(differences.max(axis=0), -differences.min(axis=0))
         # Powers of two, so that scaling rounds nothing.
         self._scales = np.exp2(-np.log2(np.where(sizes > 1e-100, sizes, 1)).round())
+        if tableaux.hidden:
+            # Here the path decides which optimum is reached, and scaling ordinary counts leads to worse ones.
+            self._scales[(self._scales >= 1 / _ORDINARY_COUNT) & (self._scales <= 1)] = 1
         differences *= self._scales
         self._stack = stack._replace(violations=differences)
         self._lowest, self._concave = -np.inf if settings.negative_weights else 0.0, not tableaux.hidden

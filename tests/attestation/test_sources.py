@@ -220,3 +220,9 @@ def test_the_commands(store, tmp_path, capsys):
     assert [row["language"] for row in run("attest", "gaps", "sorb")] == ["Sorbian"]
     assert run("attest", "remove", "mine")[0]["source"] == "mine"
     assert [row["source"] for row in run("attest", "list")] == [HEINZ, PAPER]
+
+
+@pytest.mark.parametrize("label", ["Total", "TOTAL:", "Grand total", "Sum"])
+def test_a_row_of_totals_is_no_language(store, tmp_path, label):
+    import_source(store, write(tmp_path / "field.csv", f"language,system\nTotonac,65\nSumo,4\n{label},2\n"))
+    assert [row[0] for row in listed(store, source="field")] == ["Sumo", "Totonac"]

@@ -171,3 +171,34 @@ def test_a_learner_may_have_a_setting_named_like_anothers(registering):
     settings = {MAX_ITERATIONS: 10_000, Setting("batch", "Data heard between updates.", 1, 9): 1}
     registering(LEARNERS, "plodder", Learner("plodder", {PARAMETERS: "plodder"}, "It takes its time.", settings))
     assert Experiment.of("plodder", batch=3).default_name == "plodder-batch3"
+
+
+@pytest.mark.parametrize(
+    ("path", "cause"),
+    [("a\0.csv", "NUL"), ("a" * 5000 + ".csv", "too long"), ("\ud800.csv", "not valid text")],
+    ids=["nul", "long", "surrogate"],
+)
+def test_a_path_that_no_file_can_have_is_the_users_mistake(built_path, path, cause):
+    database = Database(built_path)
+    for call in (
+        Database,
+        database.identify,
+        database.attest_import,
+        database.merge,
+        database.export,
+        database.ot_rank,
+    ):
+        with pytest.raises(StresstypError, match=cause):
+            call(path)
+
+
+def test_text_with_a_lone_surrogate_is_the_users_mistake(built_path):
+    database, text = Database(built_path), "a\udc80"
+    for call in (database.show, database.sql, database.languages, lambda name: database.sql("SELECT $a", {"a": name})):
+        with pytest.raises(StresstypError, match="not valid text"):
+            call(text)
+
+
+def test_python_is_told_its_own_way_to_build(tmp_path):
+    with pytest.raises(StresstypError, match=r"Make it with this Database's build\(\)"):
+        Database(tmp_path / "none.db", "hayes").systems()

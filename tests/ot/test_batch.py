@@ -1,6 +1,7 @@
 """MaxEnt and Luce on users' tableaux, against logistic regression, closed forms and SciPy."""
 
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -8,8 +9,10 @@ from scipy import optimize, special, stats
 
 from ot.support import R_DROPPING, ROOT, make_tableaux
 from stresstyp.errors import StresstypError
+from stresstyp.ot.batch import likelihood_of
 from stresstyp.ot.models import cross_validate, learn_model, likelihood_ratio, make_folds
 from stresstyp.ot.settings import ModelSettings
+from stresstyp.ot.weighting import climb
 from stresstyp.readers.tableaux import read_tableaux
 
 
@@ -156,3 +159,12 @@ def test_the_true_grammar_is_no_misfit_on_one_token_an_input():
 def test_a_miss_beyond_sampling_is_a_misfit(tokens, status):
     tables = ([(share * tokens, [1, 0]), ((4 - share) * tokens, [0, 1])] for share in (1, 3))
     assert maxent(make_tableaux(*tables)).status == status
+
+
+def test_with_hidden_structure_the_first_start_climbs_as_the_learner_of_a_theory_does():
+    marks = np.random.default_rng(1).integers(0, [2, 5, 17], (6, 4, 3))
+    tableaux = make_tableaux(*(list(zip([1, 0, 0, 0], table, strict=True)) for table in marks))
+    tableaux = replace(tableaux, tableaux=tuple(t._replace(overt=tuple("aabc")) for t in tableaux.tableaux))
+    likelihood = likelihood_of(tableaux.stack, "maxent")
+    steps = [step.point for step in islice(climb(likelihood, likelihood.tokens, np.ones(3)), 4)]
+    assert maxent(tableaux).best.history[:4] == pytest.approx(np.array(steps))

@@ -1,6 +1,8 @@
 import json
+import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import duckdb
 import pytest
@@ -170,3 +172,11 @@ def test_others_are_served_while_a_query_runs_out_of_time(client_of, built_path)
         assert not running.done()
         assert "limit of 2 s of time" in running.result().json()["error"]
     assert query(client, "SELECT 1 AS one").json() == [{"one": 1}]
+
+
+def test_the_schema_leaves_out_a_column_that_the_owner_added(client_of, fresh_db):
+    with closing(sqlite3.connect(fresh_db)) as connection:
+        connection.execute("ALTER TABLE systems ADD COLUMN private_note TEXT")
+    listed = client_of(fresh_db).get("/api/schema?relation=systems").text
+    assert "p_volume" in listed
+    assert "private_note" not in listed

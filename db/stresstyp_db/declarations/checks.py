@@ -1,5 +1,6 @@
 """Checks an argument against its declaration, and makes plain values of NumPy's and pandas's."""
 
+import errno
 import os
 import reprlib
 import unicodedata
@@ -38,11 +39,29 @@ def checked(parameter: Parameter, value: object) -> Any:
     except _MismatchError:
         expected = " or ".join(dict.fromkeys(EXPECTED[kind] for kind in kinds if kind in EXPECTED))
         raise StresstypError(f"{named(parameter.keyword)} must be {expected}, not {reprlib.repr(value)}.") from None
+    check_spelling(parameter.keyword, plain, is_path=Path in kinds)
     if plain is None or isinstance(plain, dict):
         return plain
     if parameter.option.split:
         plain = [part.strip() for each in listed(plain) for part in str(each).split(",")]
     return [_allowed(parameter, each) for each in plain] if isinstance(plain, list) else _allowed(parameter, plain)
+
+
+def check_spelling(keyword: str, value: object, is_path: bool = False) -> None:
+    """Refuse text that no database can hold, and a path that no file can have."""
+    if isinstance(value, list | tuple | dict):
+        for each in value.items() if isinstance(value, dict) else value:
+            check_spelling(keyword, each, is_path)
+    elif isinstance(value, str | os.PathLike):
+        try:
+            Path(value).stat() if is_path or not isinstance(value, str) else value.encode()
+        except UnicodeEncodeError:
+            raise StresstypError(f"{named(keyword)} is not valid text: {reprlib.repr(value)}. Use UTF-8.") from None
+        except ValueError:
+            raise StresstypError(f"{named(keyword)} has a NUL character, which no path can have.") from None
+        except OSError as error:
+            if error.errno == errno.ENAMETOOLONG:
+                raise StresstypError(f"{named(keyword)} is too long for a file's name.") from None
 
 
 def _alternatives(hint: Any) -> dict[Any, Any]:

@@ -10,6 +10,12 @@ from stresstyp_db.declarations import question
 from stresstyp_db.questions.lookup import coverage_notes, find_experiment, scores, tallied, total_score
 from stresstyp_db.store import Store
 
+MEDIANS = {
+    "learned": "median_iterations is of the runs that learned. In show and in results it is of all that converged.",
+    "converged": "median_iterations is of the runs that converged, on any system, as in results. "
+    "In run and report it is of those that learned.",
+}
+
 
 @question
 def experiments(store: Store) -> Table:
@@ -55,7 +61,15 @@ def summarise_runs(store: Store, names: Sequence[str]) -> Table:
         rows.append((name, len(scored), runs, learned, converged, always, never, median))
         notes += coverage_notes(store, find_experiment(store, name), scored)
     columns = ("experiment", "systems", "runs", "learned", "converged", "always_learned", "never_learned")
-    return Table((*columns, "median_iterations"), rows, notes)
+    table = Table((*columns, "median_iterations"), rows, notes)
+    return with_median_explained(table, "learned")
+
+
+def with_median_explained(table: Table, of: str) -> Table:
+    """Where it matters, say whose median it is: a system's is of the runs that converged, and a pooled one is not."""
+    if table.column("learned") != table.column("converged"):
+        table.notes.append(MEDIANS[of])
+    return table
 
 
 def word_list_outcomes(store: Store, names: Sequence[str]) -> Table:

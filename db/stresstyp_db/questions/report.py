@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import groupby
 from typing import Annotated, Any, NamedTuple
 
 from stresstyp.attestation.records import EXACT
@@ -13,7 +14,7 @@ from stresstyp_db.declarations import OneOrMore, listed, question
 from stresstyp_db.questions.attested import SourceOption, Sources, attestations, best_matches, first_twins
 from stresstyp_db.questions.common import ExperimentsArgument
 from stresstyp_db.questions.evolve import GENERATIONS, evolved, obstacle_to_evolving
-from stresstyp_db.questions.experiments import learning_times
+from stresstyp_db.questions.experiments import learning_times, with_median_explained
 from stresstyp_db.questions.lookup import (
     Score,
     coverage_notes,
@@ -28,6 +29,7 @@ from stresstyp_db.questions.predictors import SYSTEMS, CountOption, learning_pre
 from stresstyp_db.store import Store, quoted_name
 from stresstyp_db.stored.theory import theory_of
 
+MOST_VOLUMES = 50
 RATE_COLUMNS = ("percent", "ci_low", "ci_high", "published")
 INTERVALS = "percent is the share learned, and ci_low and ci_high bound its 95% Wilson interval."
 
@@ -171,6 +173,10 @@ def _title(subject: str, table: int) -> str:
 
 def _p_volumes(volumes: dict[int, int], published: dict[str, int]) -> Table:
     counts = sorted(Counter(volumes.values()).items(), reverse=True)
+    if len(counts) > MOST_VOLUMES:
+        bands = [list(band) for _, band in groupby(counts, lambda each: len(str(each[0])))]
+        banded = ((band[-1][0], band[0][0], sum(count for _, count in band)) for band in bands)
+        return Table(("p_volume_from", "p_volume_to", "systems"), banded, title="Systems by P-volume, in powers of ten")
     rows = ((volume, count, published.get(str(volume))) for volume, count in counts)
     return Table(("p_volume", "systems", "published"), rows, title=_title("Systems by P-volume", 1))
 
@@ -263,7 +269,8 @@ def _settings(store: Store, experiments: list[Scored]) -> Table:
                 rows.append((name, *setting, len(members), *total, *_rate(*total.success, None)[:3], median))
     columns = ("experiment", "parameter", "value", "systems", *Score._fields, *RATE_COLUMNS[:3], "median_iterations")
     note = "A system needs a setting if all its specifications have it. Most need several, so the rows overlap."
-    return Table(columns, rows, [INTERVALS, note], "Difficulty of the systems that need each setting")
+    table = Table(columns, rows, [INTERVALS, note], "Difficulty of the systems that need each setting")
+    return with_median_explained(table, "learned")
 
 
 def predictors_of(

@@ -14,6 +14,7 @@ from stresstyp_db.answers import Answer, Table
 from stresstyp_db.declarations import question
 from stresstyp_db.questions.attested import Attestation, SourceOption, Sources, attestations, match_notes, unmatched
 from stresstyp_db.questions.common import SystemArgument
+from stresstyp_db.questions.experiments import with_median_explained
 from stresstyp_db.questions.lookup import (
     Score,
     coverage_notes,
@@ -140,4 +141,5 @@ def _results(store: Store, systems: list[int]) -> Table:
     notes = [
         note for name in shown for note in coverage_notes(store, find_experiment(store, name), scores(store, name))
     ]
-    return Table(("system_id", "experiment", *Score._fields, "median_iterations"), rows, notes, "Results")
+    columns = ("system_id", "experiment", *Score._fields, "median_iterations")
+    return with_median_explained(Table(columns, rows, notes, "Results"), "converged")

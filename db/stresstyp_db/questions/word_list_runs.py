@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 
 from stresstyp.errors import StresstypError, named
 from stresstyp.experiments.targets import WORD_LIST
+from stresstyp.experiments.tasks.metrical import longest_heard
 from stresstyp.learnability.statistics import rounded
+from stresstyp.phonology.words import word_length
 from stresstyp.theories.theory import PARAMETERS
 from stresstyp.typology.fitting import fit, fit_under
 from stresstyp_db.answers import Answer, Table, counted
@@ -48,7 +50,14 @@ class WordListRuns:
         self.failed = [run for run in self.runs if not run.converged]
         self.typology, inputs = stored_typology(store), stored.experiment.inputs
         self.patterns = [(word, stress) for word, stress, _ in inputs.data or ()]
-        counts = [count for _, _, count in inputs.data or ()]
+        self.longest = None
+        if self.experiment.learner.kind_on(self.typology.theory) != PARAMETERS:
+            self.longest = longest_heard(self.typology.theory)
+        # A run's accuracy is on the words that it hears, so all that stands beside it must be too.
+        counts = [
+            count if self.longest is None or word_length(word) <= self.longest else 0
+            for word, _, count in inputs.data or ()
+        ]
         self.shares = np.array(counts) / sum(counts)
         self.fit = fit(self.typology, self.patterns, counts, inputs.primary_only)
 
@@ -68,6 +77,11 @@ class WordListRuns:
             f"{self.name} converged on {len(self.runs) - len(self.failed):,} of {runs}, with a mean accuracy of "
             f"{percent(fmean(run.accuracy for run in self.runs))}."
         )
+        if self.longest and (unheard := int((self.shares == 0).sum())):
+            yield (
+                f"It hears words of up to {self.longest} syllables, so every accuracy, share and best fit of "
+                f"{self.name} leaves out {counted(unheard, 'longer stressed shape')}."
+            )
         if not fit.total:
             yield "The list has no word of two or more syllables that the systems stress, so it tells none apart."
             return

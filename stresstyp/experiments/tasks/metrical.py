@@ -11,9 +11,10 @@ from stresstyp.experiments.tasks.rankings import OvertTableaux, RankingTask
 from stresstyp.learners.kernels.compiled import Floats, Integers
 from stresstyp.phonology.outputs import Outputs
 from stresstyp.phonology.variation import variants
-from stresstyp.phonology.words import main_stress_only
+from stresstyp.phonology.words import TYPOLOGY_LENGTH, main_stress_only, word_length
 from stresstyp.theories.constraints import MAX_CANDIDATES
 from stresstyp.theories.ranked import MetricalTableau, Ranked, Reading
+from stresstyp.theories.theory import Theory
 
 Token = tuple[str, str, float, bool]
 """A word, a stress, how often the two are heard, and whether they are tested."""
@@ -80,18 +81,9 @@ def as_seen(theory: Ranked, data: WordList, reading: Reading) -> WordList:
     return [(theory.read(word, reading), stress, count) for word, stress, count in data]
 
 
-def best_reading(theory: Ranked, data: WordList, primary_only: bool) -> Reading:
-    """Of the ways to count the list's syllables, that in which some grammar gets most tokens right."""
-
-    def best_fit(reading: Reading) -> float:
-        seen = as_seen(theory, data, reading)
-        columns = {word: column for column, word in enumerate(dict.fromkeys(word for word, _, _ in seen))}
-        _, patterns, codes = theory.tabulate(list(columns), range(theory.specification_count))
-        heard = np.array([main_stress_only(each) if primary_only else each for each in patterns])
-        return float(np.max(sum(count * (heard == stress)[codes[:, columns[word]]] for word, stress, count in seen)))
-
-    readings = theory.readings(word for word, _, _ in data)
-    return max(readings, key=best_fit) if len(readings) > 1 else readings[0]
+def longest_heard(theory: Theory) -> int:
+    """In syllables. Candidates multiply with every one."""
+    return max(TYPOLOGY_LENGTH, *map(word_length, theory.words)) if isinstance(theory, Ranked) else TYPOLOGY_LENGTH
 
 
 class Speakers:

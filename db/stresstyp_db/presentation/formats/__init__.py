@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 from typing import TextIO
 
-from stresstyp.errors import StresstypError
+from stresstyp.errors import StresstypError, named
 from stresstyp_db.answers import Answer, Table
 from stresstyp_db.files import replacing
 from stresstyp_db.presentation.formats import data, documents
@@ -38,18 +38,22 @@ def file_format(path: Path, asked: Format | None) -> Format | str:
     suffix = path.suffix.lower()
     implied = suffix if suffix in BINARY_SUFFIXES else TEXT_SUFFIXES.get(suffix)
     if asked and implied and implied not in (asked, Format.TABLE):
-        raise StresstypError(f"--format {asked} does not go with the extension of {path}. Drop one of them.")
+        raise StresstypError(f"{named('format')} {asked} does not go with the extension of {path}. Drop one of them.")
     chosen = asked or implied
     if chosen is None:
         known = ", ".join([*TEXT_SUFFIXES, *BINARY_SUFFIXES])
-        raise StresstypError(f"Cannot tell the format of {path}. End its name in one of {known}, or give --format.")
+        raise StresstypError(
+            f"Cannot tell the format of {path}. End its name in one of {known}, or give {named('format')}."
+        )
     return chosen
 
 
 def check_holds(path: Path, sections: Iterable[str]) -> None:
     """Refuse a file that cannot hold an answer with these sections."""
     if path.suffix.lower() == ".parquet":
-        raise StresstypError(f"A Parquet file holds one table. Pick one with --section: {', '.join(sections)}.")
+        raise StresstypError(
+            f"A Parquet file holds one table. Pick one with {named('section')}: {', '.join(sections)}."
+        )
 
 
 def write_text(result: Table | Answer, chosen: Format, out: TextIO, width: int = sys.maxsize) -> None:
