@@ -95,3 +95,9 @@ def test_a_resumed_command_equals_an_unbroken_one(condition, fresh_db, tmp_path,
 def test_run_says_that_settings_only_choose_systems(fresh_db, cli):
     said = cli("run", "random", "--set", "heavy_head=off", "--system", 1, "--db", fresh_db).err
     assert "learners still set every parameter" in said
+
+
+def test_each_median_says_whose_it_is_where_that_matters(db):
+    assert "median_iterations is of the runs that converged" in " ".join(db.show(33).notes)
+    assert "median_iterations is of the runs that learned" in " ".join(db.report("cds").notes)
+    assert "median_iterations" not in " ".join(db.report("edpl").notes)

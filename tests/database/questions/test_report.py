@@ -6,6 +6,7 @@ from scipy import stats
 
 from stresstyp.learnability.statistics import fisher_p, holm, median_of_counts, median_split, wilson_interval
 from stresstyp_db import Database
+from stresstyp_db.questions.report import _p_volumes
 
 
 @pytest.fixture(scope="module")
@@ -109,3 +110,7 @@ def test_fishers_test_is_scipys():
         pairs = [(min(n, round(n * rate) + chance.randint(0, 40)), n) for n in trials]
         expected = stats.fisher_exact([[good, n - good] for good, n in pairs]).pvalue
         assert fisher_p(*pairs) == pytest.approx(expected, rel=1e-6, abs=1e-290)
+
+
+def test_many_p_volumes_are_grouped_by_powers_of_ten():
+    assert _p_volumes(dict(enumerate([5, *range(1, 121)])), {}).rows == [(100, 120, 21), (10, 99, 90), (1, 9, 10)]

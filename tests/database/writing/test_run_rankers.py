@@ -150,7 +150,7 @@ def test_runs_of_the_released_version_gain_their_systems_and_replay(tmp_path):
 def test_a_word_list_is_heard_in_the_syllables_that_fit_it(host, tmp_path):
     # The leftmost heavy syllable, CVC included, or else the first; with one exception and one word too long.
     lines = ["L,1,5", "LL,10,30", "LH,01,20", "CV.CVC,01,15", "CV.CVC.CV,010,15", "LLL,100,14", "LLL,001,1"]
-    (words := tmp_path / "words.csv").write_text("\n".join(["word,stress,count", *lines, "LLLLLLLL,11111111,9"]))
+    (words := tmp_path / "words.csv").write_text("\n".join(["word,stress,count", *lines, "LLLLLLLL,00001000,9"]))
     ended = host.run(["gla-rip", "luce", "maxent", "ideal-ranking"], data=words, runs=3, max_iterations=2000)
     assert ended.runs.sum() == 12
     assert any("count CVC as CVV" in note for note in ended.attrs["notes"])
