@@ -49,7 +49,9 @@ def _weighted_shares(by_syllable: str | None, by_length: str | None, words: tupl
         lengths = _parse_pairs(by_length, "length", LENGTHS)
         if lacking := [length for length in lengths if length not in within]:
             only = ", ".join(sorted(within, key=int))
-            raise StresstypError(f"The theory has no words of length {lacking[0]}, only {only}.", "length_weights")
+            raise StresstypError(
+                f"The theory has no words of length {lacking[0]}, only {only}. Leave it out.", "length_weights"
+            )
     for length, shares in within.items():
         if not any(shares.values()):
             lengths.pop(length, None)

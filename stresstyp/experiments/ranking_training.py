@@ -18,7 +18,7 @@ from stresstyp.experiments.training import Finals, Trainer, learner_module
 from stresstyp.learners.kernels.compiled import Floats, Integers, Seeds
 from stresstyp.ot.dominations import DOMINATES
 from stresstyp.phonology.variation import tells_main_stress
-from stresstyp.phonology.words import MAIN, SECONDARY, word_length
+from stresstyp.phonology.words import MAIN, SECONDARY, SYLLABLES, word_length
 from stresstyp.theories import tesar_smolensky
 from stresstyp.theories.ranked import Ranked, Reading
 from stresstyp.theories.theory import CONSTRAINTS
@@ -51,8 +51,17 @@ class RankingTrainer(Trainer):
             for word in self._short_enough(given):
                 heard[self.theory.read(word)] += given[word]
             spoken = list(heard)
+            met = {syllable for word in given for syllable in word.split(".")}
+            if self.experiment.inputs.syllable_weights and (absent := [each for each in SYLLABLES if each not in met]):
+                self.notes.append(f"The theory's words have no {' or '.join(absent)}, so weighting that has no effect.")
         else:
             heard, spoken = {word: given[word] for word in self._own_words(given)}, list(given)
+            inputs = self.experiment.inputs
+            if (inputs.syllable_weights or inputs.length_weights or inputs.frequencies) and len(heard) < len(given):
+                self.notes.append(
+                    f"Learners of constraints hear only Tesar & Smolensky's {len(self.theory.words)} words, "
+                    f"which make up {sum(heard.values()):.1%} of this input's tokens."
+                )
         self.lexicon = self._lexicon(heard, primary_only=False)
         self._speakers = Speakers(*self.typology.specification_outputs(spoken), heard)
         total = sum(heard.values())

@@ -19,7 +19,7 @@ from stresstyp_db.answers import Answer, Table, counted
 from stresstyp_db.questions.experiments import word_list_outcomes
 from stresstyp_db.questions.identify import system_descriptions
 from stresstyp_db.questions.lookup import Stored
-from stresstyp_db.questions.verdict import percent, tie
+from stresstyp_db.questions.verdict import percent, reading_note, tie
 from stresstyp_db.schema.columns import probability_columns
 from stresstyp_db.store import Store, quoted_name
 from stresstyp_db.stored.theory import stored_typology
@@ -85,6 +85,7 @@ class WordListRuns:
         if not fit.total:
             yield "The list has no word of two or more syllables that the systems stress, so it tells none apart."
             return
+        yield from reading_note(fit.predictions)
         descriptions = system_descriptions(self._store, self.typology)
         if len(fit.tied) > 1:
             yield (

@@ -204,3 +204,8 @@ def test_input_that_cannot_be_heard_is_refused_before_anything_is_stored(host, n
     with pytest.raises(StresstypError, match="luce-restart"):
         ngx.run("edpl")
     assert rows(host, "SELECT * FROM experiments") == rows(ngx, "SELECT * FROM experiments") == []
+
+
+def test_a_guest_says_how_little_of_the_input_it_hears(host):
+    ran = host.run("luce", system=4, runs=1, max_iterations=100, length_weights="1=60,2=40")
+    assert any("17.8% of this input's tokens" in note for note in ran.attrs["notes"])  # 40% of four words in nine
