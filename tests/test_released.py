@@ -9,11 +9,12 @@ import pytest
 
 PINNING = runpy.run_path(Path(__file__).parents[1] / "scripts/pin_answers.py")
 SOURCE_COLUMNS = ("source", "citation", "languages", "gaps")
-# Each is in the changelog, or is only wording.
+# Each is in the changelog, or is only wording or the version.
 CHANGED = {
     *(f"{sources} | {column}" for sources in ("attest list", "/api/sources") for column in SOURCE_COLUMNS),
     *(f"{question} | languages" for question in ("show 13", "show Macedonian", "systems --attested")),
     "show Macedonian | accounts | source",
+    *(f"{experiments} | version" for experiments in ("experiments", "/api/experiments")),
     "languages french",
     "report edpl | attestation_test",
     'sql "FROM runs ORDER BY experiment, system_id, repeat" | final_system_id',

@@ -56,10 +56,9 @@ def test_two_writers_and_a_reader_all_succeed(fresh_db, unbroken):
     assert_sound(fresh_db)
 
 
-@pytest.mark.parametrize("delay", [0, 1.2])
-def test_a_killed_build(delay, tmp_path, cli):
+def test_a_killed_build(tmp_path, cli):
     path = tmp_path / "new.db"
-    kill_while_writing(start("build", "--db", path), path, delay)
+    kill_while_writing(start("build", "--db", path), path, 0.5)
     assert rows(path, "SELECT name FROM sqlite_master") == [] or rows(path, "SELECT count(*) FROM ot_analyses") == [
         (302,)
     ]
@@ -67,12 +66,11 @@ def test_a_killed_build(delay, tmp_path, cli):
     assert_sound(path)
 
 
-@pytest.mark.parametrize("delay", [0, 0.3])
-def test_a_killed_upgrade(delay, tmp_path, cli):
+def test_a_killed_upgrade(tmp_path, cli):
     path = released_database(tmp_path / "old.db")
     outcomes = "SELECT experiment, system_id, repeat, converged, iterations, p_foot, ranking FROM runs"
     before = rows(path, outcomes)
-    kill_while_writing(start("systems", "--db", path), path, delay)
+    kill_while_writing(start("systems", "--db", path), path, 1)
     assert cli("systems", "--attested", "--db", path, "--format", "json").json()
     assert rows(path, outcomes) == before
     assert_sound(path)

@@ -15,7 +15,7 @@ def test_replaying_an_npl_run_holds_up_no_other_request(serving, cli, studied_db
     assert cli("run", "npl0", "--system", 33, "--runs", 1, "--max-iterations", 1000, "--db", studied_db).code == 0
     with open_store(studied_db) as store, store.writing() as connection:
         # As if it had been run with a far higher limit, which would take minutes.
-        raised = "json_set(definition, '$.max_iterations', 100000000)"
+        raised = "json_set(definition, '$.max_iterations', 10000000000)"
         connection.exec_driver_sql(f"UPDATE experiments SET definition = {raised} WHERE learner = 'npl0'")
         name = connection.exec_driver_sql("SELECT name FROM experiments WHERE learner = 'npl0'").scalar()
     others = ["/", "/systems/33", "/api/systems/33/why", "/plots/types.svg", "/plots/curve.svg?system=4", "/playground"]
