@@ -10,13 +10,14 @@ import shutil
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from timing import STRESSTYP, Cost, duration, heading, measure, row
 
 from stresstyp.phonology.words import typology_words
 
-REPEATS = 7
+REPEATS = 3
 EXAMPLES = Path(__file__).resolve().parents[1] / "docs/examples"
 LARGE_THEORY = """
 from stresstyp import ParameterTheory
@@ -50,7 +51,6 @@ QUESTIONS = (
     "traps 65",
     "sql 'FROM systems LIMIT 1'",
     "sql 'SELECT stress, count(*) FROM outputs GROUP BY stress'",
-    "sql 'SELECT stress, count(*) FROM system_outputs GROUP BY stress'",
     "plot curve 13 --output f.png",
     "plot volume --output f.png",
     "ot rank pater.txt",
@@ -64,9 +64,9 @@ def stresstyp(line: str, folder: Path, repeats: int = 1, **environment: str) -> 
 
 
 def own_time(file: Path) -> float:
-    """Of a user's function on one core, from a sample of its specifications."""
+    """Of a user's function alone, from a sample of its specifications."""
     theory, words = runpy.run_path(str(file))["theory"], [tuple(word.split(".")) for word in typology_words()]
-    sample = [theory.arguments(number) for number in range(0, theory.specification_count, 97)]
+    sample = [theory.arguments(number) for number in range(0, theory.specification_count, 31)]
     start = time.perf_counter()
     for settings in sample:
         for word in words:
@@ -82,7 +82,9 @@ def builds(folder: Path) -> None:
     row("`run edpl --theory hayes`", "about 2 minutes", stresstyp("run edpl --theory hayes", folder))
     stresstyp("run tla --theory hayes", folder)
     (folder / "large.py").write_text(LARGE_THEORY)
-    own = own_time(folder / "large.py") / (os.cpu_count() or 1)
+    # On all cores at once, since they slow each other.
+    with ProcessPoolExecutor(cores := os.cpu_count() or 1) as pool:
+        own = max(pool.map(own_time, [folder / "large.py"] * cores)) / cores
     cost = stresstyp("build --theory large --from large.py", folder)
     row("A user's 20,000 specifications", f"little more than its function's {duration(own)} on all cores", cost)
 

@@ -35,7 +35,7 @@ def _root(
         typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit."),
     ] = False,
 ) -> None:
-    """Explore Dresher & Kaye's stress typology and how it is learned. Start with: stresstyp build"""
+    """Build theories of stress, learn them, and hold them against languages. Start with: stresstyp build"""
 
 
 def make_app(commands: Sequence[str] = COMMANDS) -> typer.Typer:
