@@ -92,11 +92,10 @@ class Predictions:
     def outputs(self, words: Sequence[str], systems: Sequence[System] | None = None) -> Outputs:
         """Of words that it reaches, with a row for each system."""
         typology, words = self.typology, list(map(self.read, words))
-        systems = systems or typology.systems
         if not all(word in self._columns for word in words):
-            return typology.theory.tabulate(words, [system.specifications[0] for system in systems])
-        places = np.ix_([system.id - 1 for system in systems], [self._columns[word] for word in words])
-        return Outputs(tuple(words), self._known.patterns, self._known.codes[places])
+            return typology.theory.tabulate(words, [each.specifications[0] for each in systems or typology.systems])
+        rows = self._known.codes[[system.id - 1 for system in systems]] if systems else self._known.codes
+        return Outputs(tuple(words), self._known.patterns, rows.take([self._columns[word] for word in words], axis=1))
 
     def compared(self, stress: str) -> str:
         """As much of a stress as both the list and the theory tell."""
@@ -137,8 +136,10 @@ class Fit:
     scored: Booleans
     """Which patterns count: those of two or more syllables that occur, and that the theory reaches."""
     total: float
-    ranking: list[Score]
-    """Every system, by fit, then by larger P-volume, then by id."""
+    matched: list[float]
+    """By each system, in the order of their ids."""
+    tied: list[System]
+    """Those that match most, by larger P-volume and then by id."""
     missed: Booleans
     """Which of the scored patterns the first system gets wrong."""
     same_exceptions: bool
@@ -146,15 +147,17 @@ class Fit:
 
     @property
     def first(self) -> System:
-        return self.ranking[0].system
+        return self.tied[0]
 
     @property
     def share(self) -> float:
-        return self.ranking[0].matched / self.total if self.total else 0.0
+        return self.matched[self.first.id - 1] / self.total if self.total else 0.0
 
     @cached_property
-    def tied(self) -> list[System]:
-        return [system for system, matched in self.ranking if matched == self.ranking[0].matched]
+    def ranking(self) -> list[Score]:
+        """Every system, by fit, then by larger P-volume, then by id."""
+        scores = map(Score, self.predictions.typology.systems, self.matched)
+        return sorted(scores, key=lambda score: (-score.matched, -score.system.p_volume))
 
     @cached_property
     def predicted(self) -> dict[str, str]:
@@ -195,16 +198,15 @@ def fit_under(predictions: Predictions, patterns: Sequence[Pattern], counts: Seq
             report_progress("word shapes", done := done + len(places), due)
     totals = matched.tolist()
     amount_of = {total: _amount(total) for total in set(totals)}
-    ranking = list(map(Score, systems, map(amount_of.__getitem__, totals)))
-    ranking.sort(key=attrgetter("system.p_volume"), reverse=True)
-    ranking.sort(key=attrgetter("matched"), reverse=True)
-    tied = [system.id - 1 for system, amount in ranking if amount == ranking[0].matched]
+    scores, most = list(map(amount_of.__getitem__, totals)), max(amount_of.values())
+    best = sorted(compress(systems, [score == most for score in scores]), key=attrgetter("p_volume"), reverse=True)
+    tied = [system.id - 1 for system in best]
     missed = np.zeros(len(patterns), np.bool_)
     for places, bits in packed:
         missed[places] = np.unpackbits(bits[tied[0]], count=len(places)) == 0
     alike = all((bits[tied] == bits[tied[0]]).all() for _, bits in packed)
-    total = _amount(float(amounts[scored].sum())) if missed.any() else ranking[0].matched
-    return Fit(predictions, patterns, scored, total, ranking, missed, alike)
+    total = _amount(float(amounts[scored].sum())) if missed.any() else most
+    return Fit(predictions, patterns, scored, total, scores, best, missed, alike)
 
 
 def _batches(patterns: Sequence[Pattern], places: list[int]) -> Iterator[list[int]]:

@@ -20,7 +20,7 @@ def percent(share: float) -> str:
 
 
 def score(fit: Fit) -> str:
-    return f"{round(fit.ranking[0].matched, 2):,} of {round(fit.total, 2):,} ({percent(fit.share)})"
+    return f"{round(fit.matched[fit.first.id - 1], 2):,} of {round(fit.total, 2):,} ({percent(fit.share)})"
 
 
 def verdict(found: Identification, descriptions: Mapping[int, str]) -> Iterator[str]:

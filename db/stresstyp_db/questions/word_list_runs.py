@@ -185,7 +185,7 @@ def explain(store: Store, stored: Stored, system_id: int | None, words: int | No
     )
     findings = list(study.findings())
     if system_id and study.fit.total:
-        matched = next(amount for system, amount in study.fit.ranking if system.id == system_id)
+        matched = study.fit.matched[system_id - 1]
         ended = counted(sum(run.system == system_id for run in study.runs), "run")
         findings.append(
             f"System {system_id} matches {percent(matched / study.fit.total)} of the list, and {ended} ended in it."
