@@ -186,7 +186,7 @@ def test_a_phone_shows_the_whole_word_the_focus_and_the_result(page):
     for syllable in page.locator(".syllable").all():
         expect(syllable).to_be_in_viewport(ratio=1)
     page.locator(".switch input:checked").last.focus()
-    page.mouse.wheel(0, 400)
+    page.evaluate("() => window.scrollBy(0, 400)")
     for _ in range(10):
         page.keyboard.press("Shift+Tab")
         tree = page.locator(".trees").bounding_box()
