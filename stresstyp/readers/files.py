@@ -22,7 +22,7 @@ SEPARATORS = ("\t", ",", ";", "|")
 # reading takes off again. So text that already looks guarded gets one more.
 FORMULA = r"^'*[=+\-@\t\r]."
 
-_looks_like_formula = re.compile(FORMULA, re.DOTALL).match
+looks_like_formula = re.compile(FORMULA, re.DOTALL).match
 
 
 @runtime_checkable
@@ -123,7 +123,7 @@ def _warn_of_encoding(path: Path, text: str, reading: str) -> None:
 
 def unguarded(cell: str) -> str:
     """A cell of a text file without the apostrophe that kept it from being run as a formula."""
-    return cell[1:] if cell.startswith("'") and _looks_like_formula(cell) else cell
+    return cell[1:] if cell.startswith("'") and looks_like_formula(cell) else cell
 
 
 def source_name(source: TableSource) -> str:

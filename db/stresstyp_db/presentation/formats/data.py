@@ -4,23 +4,20 @@ import csv
 import io
 import json
 import math
-import re
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, TextIO
 
 from stresstyp.errors import StresstypError
-from stresstyp.readers.files import FORMULA
+from stresstyp.readers.files import looks_like_formula
 from stresstyp_db.answers import Answer, Table
 
 SHEET_ROWS = 1_048_576
 SHEET_EXACT_INTEGERS = 10**15
 
-_looks_like_formula = re.compile(FORMULA, re.DOTALL).match
-
 
 def _inert(value: object) -> object:
-    return f"'{value}" if isinstance(value, str) and _looks_like_formula(value) else value
+    return f"'{value}" if isinstance(value, str) and looks_like_formula(value) else value
 
 
 def write_separated(table: Table, separator: str, out: TextIO) -> None:
